@@ -5,15 +5,16 @@
 //! locking, and callers can look at the pattern. The next attempt finds its way back through
 //! the memo.
 
-use super::batch::Group;
+use super::batch::Squares;
 use super::crew::Halt;
 use super::pace::Pace;
 use super::plan::Plan;
-use super::pool::Full;
 use super::scratch::Scratch;
+use super::store::table_of;
+use super::table::Full;
 use super::worker::{Shared, Worker};
 use super::{Engine, Jump};
-use crate::tree::{EMPTY, Id, LEAF_LEVEL, padded, unpadded};
+use crate::tree::{EMPTY, Id, LEAF_LEVEL, Quad, padded, unpadded};
 
 /// The effort that the first thread spends alone, so that small jobs start no threads.
 const SOLO: u64 = 1 << 14;
@@ -73,20 +74,20 @@ impl Worker<'_> {
     /// The result of a root, once empty space has made it up to `level`, as a smallest root.
     fn advance_root(&mut self, root_level: u32, root: Id, level: u32) -> Result<(u32, Id), Halt> {
         let crew = self.crew;
-        let mut square = self.store.children(root);
-        for _ in root_level..level {
+        let mut square = self.store.at(root_level).children(root);
+        for level in root_level..level {
             let quads = padded(square);
             for (child, quad) in square.iter_mut().zip(quads) {
                 *child = self
-                    .store
-                    .node(quad, &mut self.desk.ids)
+                    .node(level, quad)
                     .map_err(|full| crew.out_of_room(full))?;
             }
         }
-        let result = self.with_batches(|this, batch, _| {
-            batch.fill(&[square], |&square, group: &mut Group<'_, 1>| {
-                group.ask(0, square)
-            });
+        let result = self.with_batches(level, |this, batch, _| {
+            batch.fill(
+                std::iter::once(square),
+                |square, top: &mut Squares<'_, 1>| top.ask(0, square),
+            );
             this.results(level, this.plan.stride(level), batch)?;
             Ok(batch.results()[0])
         })?;
@@ -98,14 +99,19 @@ impl Worker<'_> {
         if root == EMPTY {
             return Ok((LEAF_LEVEL + 1, EMPTY));
         }
-        let mut children = self.store.children(root);
+        let mut children = self.store.at(level).children(root);
         while level > LEAF_LEVEL + 1 {
-            let quads = children.map(|id| self.store.children(id));
+            let quads = children.map(|id| self.store.at(level - 1).children(id));
             let Some(centre) = unpadded(quads) else {
                 break;
             };
             (level, children) = (level - 1, centre);
         }
-        Ok((level, self.store.node(children, &mut self.desk.ids)?))
+        Ok((level, self.node(level, children)?))
+    }
+
+    fn node(&mut self, level: u32, children: Quad) -> Result<Id, Full> {
+        let own = &mut self.desk.ids[table_of(level)];
+        self.store.at(level).node(children, own)
     }
 }

@@ -1,8 +1,11 @@
 //! Squares of one level, and what is known of their results.
+//!
+//! Empty squares and known results are common and unpredictable. So each list here is written
+//! whether an item belongs in it or not, and only its length depends on the item.
 
-use super::crew::Job;
 use super::hash::pack;
-use super::memo::{Query, Slot};
+use super::memo::PENDING;
+use super::nodes::Query;
 use crate::tree::{EMPTY, Id, Quad};
 
 /// The buffers keep their length from one use to the next, so that filling them writes once.
@@ -11,89 +14,124 @@ pub(super) struct Batch {
     /// One for each square.
     results: Vec<Id>,
     squares: usize,
-    /// The squares that are not empty, and whose results were not at hand.
+    /// The squares that are not empty, and whose nodes were not at hand.
     queries: Vec<Query>,
     asked: usize,
     pub misses: Misses,
-    /// The squares that are nodes without a shortcut yet: each one's id, and its index.
-    pub learning: Vec<(Id, u32)>,
 }
 
 /// What the memo could not answer at once.
 #[derive(Default)]
 pub(super) struct Misses {
-    /// The squares that this thread must compute, each once.
-    pub jobs: Vec<Job>,
-    /// The squares whose results are yet to be read: each one's index, and its memo entry.
-    pub pending: Vec<(u32, Slot)>,
+    /// The nodes whose results this thread must compute, each once.
+    pub jobs: Vec<Id>,
+    /// The squares whose results are yet to be read: each one's place, and its node.
+    pending: Vec<(u32, Id)>,
+    waiting: usize,
+    /// Whether the queries have been looked up, so that their guesses are nodes of this level.
+    looked_up: bool,
+}
+
+impl Misses {
+    pub fn pending(&self) -> &[(u32, Id)] {
+        &self.pending[..self.waiting]
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, place: u32, id: Id) {
+        self.pending[self.waiting] = (place, id);
+        self.waiting += 1;
+    }
+
+    /// Follows a glance at the queries. Starts the jobs with those of the nodes pending so far that `claim` gets.
+    #[inline(always)]
+    pub fn claim_recalled(&mut self, claim: impl Fn(Id) -> bool) {
+        self.looked_up = true;
+        for &(_, id) in &self.pending[..self.waiting] {
+            if claim(id) {
+                self.jobs.push(id);
+            }
+        }
+    }
 }
 
 /// The `N` squares that one item adds to a batch.
-pub(super) struct Group<'a, const N: usize> {
+pub(super) struct Squares<'a, const N: usize> {
     first: u32,
     results: &'a mut [Id; N],
     queries: &'a mut [Query; N],
     asked: usize,
+    pending: &'a mut [(u32, Id); N],
+    waiting: usize,
 }
 
-impl<const N: usize> Group<'_, N> {
-    /// Makes this the group's square `i`. Empty squares are common and unpredictable, so they are
-    /// left out without a branch.
+impl<const N: usize> Squares<'_, N> {
+    /// Makes this square `i`, to be looked up by its children.
     #[inline(always)]
     pub fn ask(&mut self, i: usize, square: Quad) {
         let (key, query) = (pack(square), &mut self.queries[self.asked]);
-        (query.key, query.index) = (key, self.first + i as u32);
+        (query.key, query.place) = (key, self.first + i as u32);
         self.results[i] = EMPTY;
         self.asked += usize::from(key[0] | key[1] != 0);
     }
 
-    /// Where in the batch square `i` is.
+    /// Makes square `i` a node that is at hand, with whatever it has for a result.
     #[inline(always)]
-    pub fn index(&self, i: usize) -> u32 {
-        self.first + i as u32
-    }
-
-    /// Gives square `i` a result that is at hand.
-    #[inline(always)]
-    pub fn know(&mut self, i: usize, result: Id) {
+    pub fn recall(&mut self, i: usize, id: Id, result: Id) {
         self.results[i] = result;
+        self.pending[self.waiting] = (self.first + i as u32, id);
+        self.waiting += usize::from(result >= PENDING);
     }
 }
 
 impl Batch {
-    /// Replaces the squares with `N` for each item, each of which `add` asks for or knows.
+    /// Replaces the squares with `N` for each item, each of which `add` asks for or recalls.
     #[inline(always)]
     pub fn fill<T, const N: usize>(
         &mut self,
-        items: &[T],
-        mut add: impl FnMut(&T, &mut Group<'_, N>),
+        items: impl ExactSizeIterator<Item = T>,
+        mut add: impl FnMut(T, &mut Squares<'_, N>),
     ) {
         self.squares = items.len() * N;
         if self.results.len() < self.squares {
             self.results.resize(self.squares, EMPTY);
             self.queries.resize(self.squares, Query::default());
+            self.misses.pending.resize(self.squares, (0, EMPTY));
         }
-        let (mut first, mut spare) = (0, &mut self.queries[..]);
-        for (item, results) in items.iter().zip(self.results.as_chunks_mut::<N>().0) {
-            let Some(queries) = spare.first_chunk_mut() else {
+        let (queries, pending) = (&mut self.queries[..], &mut self.misses.pending[..]);
+        let (mut first, mut asked, mut waiting) = (0, 0, 0);
+        for (item, results) in items.zip(self.results.as_chunks_mut::<N>().0) {
+            let spare = queries[asked..].first_chunk_mut();
+            let (Some(queries), Some(pending)) = (spare, pending[waiting..].first_chunk_mut())
+            else {
                 break;
             };
-            let mut group = Group {
+            let mut squares = Squares {
                 first,
                 results,
                 queries,
                 asked: 0,
+                pending,
+                waiting: 0,
             };
-            add(item, &mut group);
-            let asked = group.asked;
-            (first, spare) = (first + N as u32, &mut spare[asked..]);
+            add(item, &mut squares);
+            first += N as u32;
+            (asked, waiting) = (asked + squares.asked, waiting + squares.waiting);
         }
-        let spare = spare.len();
-        self.asked = self.queries.len() - spare;
+        (self.asked, self.misses.waiting) = (asked, waiting);
     }
 
+    /// Readies the batch to be filled.
     pub fn clear(&mut self) {
-        (self.squares, self.asked) = (0, 0);
+        (self.squares, self.asked, self.misses.looked_up) = (0, 0, false);
+        self.misses.jobs.clear();
+    }
+
+    /// The nodes that have been found for the queries, with a few wrong guesses.
+    pub fn found(&self) -> impl Iterator<Item = Id> {
+        let guesses = self.queries().iter().map(|query| query.guess);
+        let pending = self.misses.pending().iter().map(|&(_, id)| id);
+        guesses.chain(pending).take_while(|_| self.misses.looked_up)
     }
 
     pub fn results(&self) -> &[Id] {
@@ -104,7 +142,7 @@ impl Batch {
         &self.queries[..self.asked]
     }
 
-    /// The queries, the results that their indexes point into, and the misses.
+    /// The queries, the results that their places point into, and the misses.
     pub fn parts(&mut self) -> (&mut [Query], &mut [Id], &mut Misses) {
         (
             &mut self.queries[..self.asked],
@@ -116,7 +154,7 @@ impl Batch {
     /// Gives each query its result.
     pub fn answer(&mut self, answers: &[Id]) {
         for (query, &answer) in self.queries[..self.asked].iter().zip(answers) {
-            self.results[query.index as usize] = answer;
+            self.results[query.place as usize] = answer;
         }
     }
 }

@@ -8,22 +8,22 @@
 //! only above k, and a task needs only results below its own level, so every chain of waiting
 //! threads descends, and ends.
 
-use super::memo::Slot;
 use super::plan::Stride;
-use super::pool::{Full, Padded};
 use super::sync::{AtomicU32, spin_loop, yield_now};
-use crate::tree::Quad;
+use super::table::Full;
+use crate::tree::Id;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A square whose result this thread has claimed, and where the result goes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Job {
-    pub square: Quad,
-    pub slot: Slot,
-}
+/// Keeps a value that threads write off the cache lines that they only read.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Padded<T>(pub T);
+
+/// A node whose result a thread has claimed.
+pub(super) type Job = Id;
 
 /// Jobs on their way from one thread to another.
 #[derive(Default)]

@@ -1,111 +1,137 @@
 //! Which nodes and leaves a collection keeps, and the ids that they get afterwards.
 
-use super::store::{LEAF, Store};
+use super::leaves::{is_leaf, leaf_id};
+use super::memo::stands_in_for;
+use super::nodes::node_id;
+use super::store::{Counts, LEAVES, Store, TABLES, table_of};
 use crate::tree::{EMPTY, Id};
 
-/// One bit for each node, and one for each leaf.
+/// A node or leaf of any level: its table, and its id.
+pub(super) type Record = (usize, Id);
+
+/// A child of a node in this table, or its result.
+#[inline(always)]
+pub(super) fn below(table: usize, id: Id) -> Record {
+    let lower = (table + LEAVES - 1) % LEAVES;
+    (if is_leaf(id) { LEAVES } else { lower }, id)
+}
+
+/// For each table, one bit for each id.
 pub(super) struct Marks {
-    /// Nodes, then leaves. Bit 0 of each, which is empty space, is always set.
-    bits: [Vec<u64>; 2],
+    /// Bit 0 of each, which is empty space, is always set.
+    bits: [Vec<u64>; TABLES],
     /// The nodes whose children are marked.
-    scanned: Vec<u64>,
+    scanned: [Vec<u64>; LEAVES],
 }
 
 #[inline(always)]
-fn locate(id: Id) -> (usize, usize, u64) {
-    (
-        usize::from(id & LEAF != 0),
-        (id & !LEAF) as usize / 64,
-        1 << (id % 64),
-    )
+fn locate(id: Id) -> (usize, u64) {
+    (id as usize / 64, 1 << (id % 64))
+}
+
+/// The id of a table's record with this number.
+#[inline(always)]
+fn id_of(table: usize, number: u32) -> Id {
+    match table {
+        LEAVES => leaf_id(number),
+        _ => node_id(number),
+    }
 }
 
 impl Marks {
     pub fn new(store: &Store) -> Marks {
-        let mut bits =
-            [&store.nodes, &store.leaves].map(|pool| vec![0u64; pool.len().div_ceil(64)]);
-        bits.iter_mut().for_each(|words| words[0] = 1);
-        Marks {
-            scanned: bits[0].clone(),
-            bits,
-        }
+        let bits: [Vec<u64>; TABLES] = std::array::from_fn(|table| {
+            let end = id_of(table, store.table(table).len() as u32);
+            let mut words = vec![0; locate(end).0 + 1];
+            words[0] = 1;
+            words
+        });
+        let scanned = std::array::from_fn(|table| bits[table].clone());
+        Marks { bits, scanned }
     }
 
-    /// Marks a node and everything below it.
-    pub fn under(root: Id, store: &Store) -> Marks {
+    /// Marks a node of this level and everything below it.
+    pub fn under(level: u32, root: Id, store: &Store) -> Marks {
         let mut marks = Marks::new(store);
-        marks.mark(root);
+        marks.mark((table_of(level), root));
         marks.spread(store);
         marks
     }
 
     #[inline(always)]
-    pub fn mark(&mut self, id: Id) {
-        let (kind, word, bit) = locate(id);
-        self.bits[kind][word] |= bit;
+    pub fn mark(&mut self, (table, id): Record) {
+        let (word, bit) = locate(id);
+        self.bits[table][word] |= bit;
     }
 
     #[inline(always)]
-    pub fn has(&self, id: Id) -> bool {
-        let (kind, word, bit) = locate(id);
-        self.bits[kind][word] & bit != 0
+    pub fn has(&self, (table, id): Record) -> bool {
+        let (word, bit) = locate(id);
+        self.bits[table][word] & bit != 0
     }
 
-    /// Marks everything below what is marked. A child is nearly always older than its parent, so
-    /// one sweep from new to old does nearly all, and it reads the nodes in order.
+    /// Marks everything below what is marked. It sweeps the tables downward, which reads the nodes
+    /// in order, and follows a child at once only if the sweep has passed it.
     pub fn spread(&mut self, store: &Store) {
-        let mut newer: Vec<Id> = Vec::new();
-        for word in (0..self.scanned.len()).rev() {
-            loop {
-                let unscanned = self.bits[0][word] & !self.scanned[word];
-                let next = || (unscanned != 0).then(|| word as Id * 64 + unscanned.ilog2());
-                let Some(id) = newer.pop().or_else(next) else {
-                    break;
-                };
-                self.scanned[id as usize / 64] |= 1 << (id % 64);
-                for child in store.children(id) {
-                    if (child & LEAF == 0) & (child as usize / 64 > word) && !self.has(child) {
-                        newer.push(child);
+        let mut passed: Vec<Record> = Vec::new();
+        for table in (0..LEAVES).rev() {
+            for word in (0..self.scanned[table].len()).rev() {
+                while let Some((at, id)) = passed.pop().or_else(|| self.unscanned(table, word)) {
+                    self.scanned[at][id as usize / 64] |= 1 << (id % 64);
+                    let children = store.nodes[at].view().children(id);
+                    let records = match stands_in_for(children) {
+                        Some(node) => [(at, node), (at, EMPTY), (at, EMPTY), (at, EMPTY)],
+                        None => children.map(|child| below(at, child)),
+                    };
+                    for child in records {
+                        let is_passed = (child.0, locate(child.1).0) > (table, word);
+                        if is_passed & (child.0 != LEAVES) && !self.has(child) {
+                            passed.push(child);
+                        }
+                        self.mark(child);
                     }
-                    self.mark(child);
                 }
             }
         }
     }
 
-    /// How many nodes and leaves are marked.
-    pub fn counts(&self) -> [usize; 2] {
+    /// The last node in a word of marks whose children may not be marked.
+    #[inline(always)]
+    fn unscanned(&self, table: usize, word: usize) -> Option<Record> {
+        let bit = (self.bits[table][word] & !self.scanned[table][word]).checked_ilog2()?;
+        Some((table, word as Id * 64 + bit))
+    }
+
+    /// How many records are marked.
+    pub fn counts(&self) -> Counts {
         self.bits
             .each_ref()
             .map(|words| words.iter().map(|word| word.count_ones() as usize).sum())
     }
 
-    /// The marked nodes' numbers, then the marked leaves', in rising order and without 0.
-    pub fn numbers(&self) -> [impl Iterator<Item = u32>; 2] {
-        self.bits.each_ref().map(|words| {
-            let set_bits = |(index, &word): (u32, &u64)| {
-                let rests =
-                    std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-                rests
-                    .take_while(|&rest| rest != 0)
-                    .map(move |rest| index * 64 + rest.trailing_zeros())
-            };
-            (0..).zip(words).flat_map(set_bits).skip(1)
-        })
+    /// A table's marked ids, in rising order and without empty space.
+    pub fn ids(&self, table: usize) -> impl Iterator<Item = Id> {
+        let set_bits = |(index, &word): (u32, &u64)| {
+            std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| index * 64 + rest.trailing_zeros())
+        };
+        (0..).zip(&self.bits[table]).flat_map(set_bits).skip(1)
     }
 
-    /// What each marked id becomes when the unmarked ones are gone.
-    pub fn renumbering(&self) -> impl Fn(Id) -> Id + Sync {
+    /// The id that each marked record gets when the unmarked ones are gone.
+    pub fn renumbering(&self) -> impl Fn(Record) -> Id + Sync {
         let before = self.bits.each_ref().map(|words| {
             let count = |total: &mut u32, word: &u64| {
                 Some(std::mem::replace(total, *total + word.count_ones()))
             };
             words.iter().scan(0, count).collect::<Vec<u32>>()
         });
-        move |id: Id| {
-            debug_assert!(id == EMPTY || self.has(id));
-            let (kind, word, bit) = locate(id);
-            (before[kind][word] + (self.bits[kind][word] & (bit - 1)).count_ones()) | id & LEAF
+        move |(table, id): Record| {
+            debug_assert!(self.has((table, id)));
+            let (word, bit) = locate(id);
+            let lower = self.bits[table][word] & (bit - 1);
+            id_of(table, before[table][word] + lower.count_ones())
         }
     }
 }

@@ -6,18 +6,21 @@
 
 mod attempt;
 mod batch;
+mod collection;
 mod crew;
 mod driver;
 mod grid;
 mod hash;
+mod index;
 pub(crate) mod kernel;
+mod leaves;
 mod marks;
 mod memo;
 #[cfg(all(test, model_check))]
 mod model;
+mod nodes;
 mod pace;
 mod plan;
-mod pool;
 mod recursion;
 mod region;
 mod room;
@@ -25,6 +28,7 @@ mod schedule;
 mod scratch;
 mod store;
 mod sync;
+mod table;
 mod transfer;
 mod worker;
 
@@ -34,11 +38,11 @@ pub(crate) use schedule::Run;
 use crate::tree::{EMPTY, Id, LEAF_LEVEL, MAX_LEVEL};
 use crate::{CancelToken, Error, Result};
 use attempt::Outcome;
+use collection::Clock;
 use crew::{Crew, NEVER, Stop};
 use kernel::Kernel;
 use num_bigint::BigUint;
 use plan::{Plan, Tags};
-use room::Clock;
 use scratch::Scratch;
 use std::sync::Arc;
 use store::Store;

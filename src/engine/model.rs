@@ -2,133 +2,94 @@
 //! and writes can be seen. `docs/development.md` has the command.
 
 use super::crew::{Crew, Job, NEVER, Task};
-use super::hash::pack;
-use super::memo::{ABANDONED, Lookup, PENDING, Query};
+use super::memo::{PENDING, UNKNOWN};
+use super::nodes::{NodeTable, Nodes, Query, node_id};
 use super::plan::Stride;
-use super::store::{Ids, Store};
 use crate::tree::{Id, Quad};
 use loom::sync::Arc;
 use loom::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use loom::thread::spawn;
 
-/// A store with one bucket, so that every key collides.
-fn store() -> Arc<Store> {
-    let mut store = Store::new(1);
-    store.shortcuts.resize(4).unwrap();
-    store.nodes.resize(4, 1, NEVER).unwrap();
-    store.memo.resize(2, 1, NEVER).unwrap();
-    Arc::new(store)
-}
-
-fn query(square: Quad) -> Query {
-    Query {
-        key: pack(square),
-        ..Query::default()
-    }
-}
-
-fn glance(store: &Store, square: Quad) -> Id {
-    let mut result = [0];
-    store
-        .memo
-        .glance::<false>(&mut [query(square)], &mut result, &mut [0], 0);
-    result[0]
+/// A table whose index has one group, so that every key collides.
+fn table() -> Arc<NodeTable> {
+    let mut table = NodeTable::default();
+    table.resize(3, 1, NEVER).unwrap();
+    Arc::new(table)
 }
 
 /// Runs `work` on two threads at once, and returns what each made of it.
-fn race<T: 'static>(store: &Arc<Store>, work: fn(&Store, usize) -> T) -> [T; 2] {
-    let theirs = store.clone();
-    let other = spawn(move || work(&theirs, 1));
-    [work(store, 0), other.join().unwrap()]
+fn race<T: 'static>(table: &Arc<NodeTable>, work: fn(Nodes<'_>, u32) -> T) -> [T; 2] {
+    let theirs = table.clone();
+    let other = spawn(move || work(theirs.view(), 1));
+    [work(table.view(), 0), other.join().unwrap()]
+}
+
+/// Finds or adds a square's node, on a thread that owns one number, and says if it is claimed.
+fn claim(nodes: Nodes<'_>, square: Quad, number: u32) -> (Id, bool) {
+    let mut queries = [Query::new(square)];
+    nodes.guess(&mut queries);
+    let interned = nodes.intern(&queries[0], (PENDING, 0), &mut (number..number + 1));
+    let (id, is_new) = interned.unwrap();
+    (id, is_new || nodes.claim(id))
+}
+
+fn glance(nodes: Nodes<'_>, square: Quad) -> Id {
+    let mut result = [0];
+    nodes.glance::<false>(&mut [Query::new(square)], &mut result, &mut [0], 0);
+    result[0]
 }
 
 #[test]
-fn equal_nodes_get_one_id_and_unequal_ones_two() {
+fn equal_nodes_get_one_id() {
     loom::model(|| {
-        let store = store();
-        let [a, b] = race(&store, |store, _| {
-            store.node([1, 2, 3, 4], &mut Ids::default()).unwrap()
+        let table = table();
+        let [a, b] = race(&table, |nodes, _| {
+            nodes.node([1, 2, 3, 4], &mut (0..0)).unwrap()
         });
         assert_eq!(a, b);
-        assert_eq!(store.children(a), [1, 2, 3, 4]);
-        let in_use = (1..4).filter(|&id| store.children(id) != [0; 4]);
-        assert_eq!(in_use.count(), 1);
+        let children = [1, 2].map(|number| table.view().children(node_id(number)));
+        assert!(children == [[1, 2, 3, 4], [0; 4]] || children == [[0; 4], [1, 2, 3, 4]]);
     });
+}
+
+#[test]
+fn unequal_nodes_get_two_ids_and_both_are_found() {
     loom::model(|| {
-        let store = store();
-        let ids = race(&store, |store, side| {
-            let mut made = Vec::new();
-            let quads = [[1, 2, 3, side as Id]].into_iter();
-            store
-                .nodes(quads, &mut Ids::default(), &mut Vec::new(), &mut made)
-                .unwrap();
-            made[0]
+        let table = table();
+        let ids = race(&table, |nodes, side| {
+            claim(nodes, [1, 2, 3, side], side + 1).0
         });
-        assert_eq!(
-            ids.map(|id| store.children(id)),
-            [[1, 2, 3, 0], [1, 2, 3, 1]]
-        );
+        let found = [0, 1].map(|side| claim(table.view(), [1, 2, 3, side], 3));
+        assert_eq!((ids, found), ([1, 2], [(1, false), (2, false)]));
     });
 }
 
 #[test]
 fn one_thread_claims_a_square_whether_new_or_abandoned() {
     loom::model(|| {
-        let store = store();
-        for claim in [Lookup::Added, Lookup::Reclaimed] {
-            let found = race(&store, |store, _| {
-                store.memo.lookup(&query([1, 2, 3, 4]), 0).unwrap()
-            });
-            let kinds = found.map(|(_, kind)| kind);
-            assert!(kinds == [claim, Lookup::Found] || kinds == [Lookup::Found, claim]);
-            store.memo.publish(found[0].0, ABANDONED);
-            assert_eq!(store.memo.read(found[1].0), ABANDONED);
-        }
+        let table = table();
+        let [a, b] = race(&table, |nodes, side| claim(nodes, [1, 2, 3, 4], side + 1));
+        assert!(a.0 == b.0 && a.1 != b.1);
+        table.view().publish(a.0, UNKNOWN);
+        let [a, b] = race(&table, |nodes, _| claim(nodes, [1, 2, 3, 4], 3));
+        assert!(a.0 == b.0 && a.1 != b.1);
     });
-}
-
-/// Computes the square [1, 2, 3, 4], whose result is a new node, as a worker would.
-fn compute(store: &Store) {
-    let (slot, _) = store.memo.lookup(&query([1, 2, 3, 4]), 0).unwrap();
-    let result = store.node([5, 6, 7, 8], &mut Ids::default()).unwrap();
-    store.memo.publish(slot, result);
-    store.view().keep_shortcut(3, result);
 }
 
 #[test]
 fn a_result_is_seen_only_with_its_node() {
-    let ways: [fn(&Store) -> Id; 2] = [
-        |store| glance(store, [1, 2, 3, 4]),
-        |store| store.view().shortcut(3),
-    ];
-    for read in ways {
-        loom::model(move || {
-            let (store, writer) = {
-                let store = store();
-                (store.clone(), store)
-            };
-            let other = spawn(move || compute(&writer));
-            let result = read(&store);
-            assert!(result == PENDING || store.children(result) == [5, 6, 7, 8]);
-            other.join().unwrap();
-            assert_eq!(store.children(read(&store)), [5, 6, 7, 8]);
-        });
-    }
-}
-
-#[test]
-fn half_of_a_key_is_never_taken_for_another() {
     loom::model(|| {
-        race(&store(), |store, side| {
+        let table = table();
+        race(&table, |nodes, side| {
             if side == 1 {
-                return compute(store);
+                let (id, _) = claim(nodes, [1, 2, 3, 4], 1);
+                nodes.publish(id, nodes.node([5, 6, 7, 8], &mut (2..3)).unwrap());
+            } else {
+                let result = glance(nodes, [1, 2, 3, 4]);
+                assert!(result >= PENDING || nodes.children(result) == [5, 6, 7, 8]);
             }
-            assert_eq!(glance(store, [1, 2, 0, 0]), PENDING);
-            assert_eq!(
-                store.memo.lookup(&query([1, 2, 0, 0]), 0).unwrap().1,
-                Lookup::Added
-            );
         });
+        assert_eq!(glance(table.view(), [1, 2, 3, 4]), 2);
     });
 }
 
@@ -142,8 +103,8 @@ fn a_task_is_taken_if_and_only_if_it_was_handed_over() {
             let taken = theirs.0.idle(1, 9, &mut task, || theirs.1.load(Relaxed));
             taken.then_some((task.level, task.jobs.len()))
         });
-        assert!(!shared.0.offer(1, 10, Stride::Full, &[Job::default()]));
-        let given = shared.0.offer(1, 9, Stride::Full, &[Job::default(); 2]);
+        assert!(!shared.0.offer(1, 10, Stride::Full, &[Job::MIN]));
+        let given = shared.0.offer(1, 9, Stride::Full, &[Job::MIN; 2]);
         shared.1.store(true, Relaxed);
         assert_eq!(helper.join().unwrap(), given.then_some((9, 2)));
     });

@@ -13,9 +13,9 @@
 //!       m n o p                 7 8 9
 //! ```
 
-use super::batch::{Batch, Group};
+use super::batch::{Batch, Squares};
 use super::crew::{Halt, Job};
-use super::memo::{PENDING, Query};
+use super::nodes::Query;
 use super::plan::Stride;
 use super::worker::Worker;
 use crate::tree::{Id, Quad, block, descend, grid};
@@ -29,7 +29,7 @@ impl Worker<'_> {
         if stride == Stride::Zero {
             return self.centres(level, batch);
         }
-        self.look_up(stride, batch)?;
+        self.look_up(level, stride, batch)?;
         descend(level, || {
             self.work_through(level, stride, &batch.misses.jobs)
         })?;
@@ -38,20 +38,20 @@ impl Worker<'_> {
 
     /// Computes and publishes the results of squares that the memo lacks.
     pub fn compute(&mut self, level: u32, stride: Stride, jobs: &[Job]) -> Result<(), Halt> {
-        let squares = jobs.iter().map(|job| job.square);
+        let squares = self.squares(level, stride, jobs);
         if level == self.base_level {
             self.run_kernel(self.plan.generations(level, stride), squares)?;
         } else {
             let (first, second) = self.plan.halves(level, stride);
-            self.with_batches(|this, nine, four| {
-                this.first_half(level, first, jobs, nine)?;
+            self.with_batches(level - 1, |this, nine, four| {
+                this.first_half(level, first, squares.clone(), nine)?;
                 this.second_half(level, second, nine.results(), four)
                     .inspect_err(|_| this.note_first_half(level, first))?;
-                this.join(four.results().as_chunks::<4>().0.iter().copied())
+                this.join(level - 1, four.results().as_chunks::<4>().0.iter().copied())
             })
-            .inspect_err(|_| self.pin_children(squares))?;
+            .inspect_err(|_| self.pin_children(level, squares))?;
         }
-        self.publish(jobs);
+        self.publish(level, jobs);
         Ok(())
     }
 
@@ -60,36 +60,25 @@ impl Worker<'_> {
         &mut self,
         level: u32,
         stride: Stride,
-        jobs: &[Job],
+        squares: impl ExactSizeIterator<Item = Quad> + Clone,
         nine: &mut Batch,
     ) -> Result<(), Halt> {
-        let nodes = self.store.view();
-        nodes.prefetch(jobs.iter().map(|job| job.square));
-        let mut learning = std::mem::take(&mut nine.learning);
-        learning.clear();
-        nine.fill(jobs, |job, parts: &mut Group<'_, 9>| {
-            let grandchildren = grid(std::array::from_fn(|i| nodes.children(job.square[i])));
-            let known: Quad = std::array::from_fn(|i| nodes.shortcut(job.square[i]));
+        let (nodes, now) = (self.store.at(level - 1), self.now);
+        nodes.prefetch(squares.clone());
+        nine.fill(squares, |square, parts: &mut Squares<'_, 9>| {
+            let grandchildren = grid(std::array::from_fn(|i| nodes.children(square[i])));
             for i in [1, 3, 4, 5, 7] {
                 parts.ask(i, block(&grandchildren, i / 3, i % 3));
             }
-            for (child, i) in CORNERS.into_iter().enumerate() {
-                if stride == Stride::Full && known[child] != PENDING {
-                    parts.know(i, known[child]);
+            for (child, i) in square.into_iter().zip(CORNERS) {
+                if stride == Stride::Full {
+                    parts.recall(i, child, nodes.recall(child, now));
                 } else {
                     parts.ask(i, block(&grandchildren, i / 3, i % 3));
-                    learning.push((job.square[child], parts.index(i)));
                 }
             }
         });
-        self.results(level - 1, stride, nine)?;
-        if stride == Stride::Full {
-            for &(child, index) in &learning {
-                nodes.keep_shortcut(child, nine.results()[index as usize]);
-            }
-        }
-        nine.learning = learning;
-        Ok(())
+        self.results(level - 1, stride, nine)
     }
 
     /// Advances the four overlapping squares that each nine results make.
@@ -101,8 +90,8 @@ impl Worker<'_> {
         four: &mut Batch,
     ) -> Result<(), Halt> {
         four.fill(
-            nine.as_chunks::<3>().0.as_chunks::<3>().0,
-            |results, squares: &mut Group<'_, 4>| {
+            nine.as_chunks::<3>().0.as_chunks::<3>().0.iter(),
+            |results, squares: &mut Squares<'_, 4>| {
                 (0..4).for_each(|i| squares.ask(i, block(results, i / 2, i % 2)));
             },
         );
@@ -111,12 +100,14 @@ impl Worker<'_> {
 
     /// The results of squares that do not advance: their centres.
     fn centres(&mut self, level: u32, batch: &mut Batch) -> Result<(), Halt> {
-        let (nodes, squares) = (self.store.view(), batch.queries().iter().map(Query::square));
+        let squares = batch.queries().iter().map(Query::square);
         if level == self.base_level {
             self.run_kernel(0, squares)?;
         } else {
+            let nodes = self.store.at(level - 1);
             nodes.prefetch(squares.clone());
             self.join(
+                level - 1,
                 squares.map(|square| std::array::from_fn(|i| nodes.children(square[i])[3 - i])),
             )?;
         }

@@ -3,6 +3,7 @@
 //! Tables hold only atomics, so everything built on a [`Region`] is safe code.
 #![allow(unsafe_code)]
 
+use super::index::SLOTS;
 use super::sync::{AtomicU8, AtomicU32, AtomicU64};
 use crate::{Error, Result};
 use std::ops::Deref;
@@ -15,24 +16,32 @@ use std::ops::Deref;
 pub(super) unsafe trait Zeroed: Default + Sync {}
 
 // SAFETY: an atomic integer has the layout of its integer.
-unsafe impl Zeroed for AtomicU32 {}
-// SAFETY: as above.
 unsafe impl Zeroed for AtomicU64 {}
-// SAFETY: every field is an array of atomic integers.
-unsafe impl Zeroed for Bucket {}
+// SAFETY: every field is an atomic integer, or an array of them.
+unsafe impl Zeroed for Line {}
+// SAFETY: as above.
+unsafe impl Zeroed for Group {}
 
-/// One cache line of the memo: three entries and their lock. `memo` gives the fields meaning.
+/// One cache line of three nodes. `nodes` and `memo` give the fields meaning.
 #[derive(Default)]
 #[repr(C, align(64))]
-pub(super) struct Bucket {
+pub(super) struct Line {
     pub keys: [[AtomicU64; 2]; 3],
     pub results: [AtomicU32; 3],
-    pub stamps: [AtomicU8; 3],
-    pub state: AtomicU8,
+    /// The last is not used. It is there so that the line has no padding.
+    pub stamps: [AtomicU8; 4],
+}
+
+/// Half a cache line of an index. `index` gives the fields meaning.
+#[derive(Default)]
+#[repr(C, align(32))]
+pub(super) struct Group {
+    pub tags: AtomicU64,
+    pub ids: [AtomicU32; SLOTS],
 }
 
 #[cfg(not(model_check))]
-const _: () = assert!(size_of::<Bucket>() == 64);
+const _: () = assert!(size_of::<Line>() == 64 && size_of::<Group>() == 32);
 
 /// A resizable array of atomics, zero until written.
 pub(super) struct Region<T> {
@@ -73,12 +82,6 @@ fn refused(bytes: usize) -> Error {
 }
 
 impl<T: Zeroed> Region<T> {
-    pub fn new(len: usize) -> Result<Region<T>> {
-        let mut region = Region::default();
-        region.resize(len)?;
-        Ok(region)
-    }
-
     /// Keeps the first `len` items, and makes any new ones zero. Failure changes nothing.
     pub fn resize(&mut self, len: usize) -> Result<()> {
         let bytes = len.saturating_mul(size_of::<T>());
@@ -183,21 +186,23 @@ mod tests {
 
     #[test]
     fn resizing_keeps_the_start_and_zeroes_the_rest() {
-        let mut region = Region::<AtomicU32>::new(0).unwrap();
+        let mut region = Region::<AtomicU64>::default();
         for len in [10, 5, 100, 100_000, 99_990, 3_000_000, 7, 0, 50_000] {
             let kept = region.len().min(len);
             region.resize(len).unwrap();
             assert_eq!(region.len(), len);
             for (index, item) in region.iter().enumerate() {
-                let want = if index < kept { index as u32 + 1 } else { 0 };
-                assert_eq!(item.swap(index as u32 + 1, Relaxed), want);
+                let want = if index < kept { index as u64 + 1 } else { 0 };
+                assert_eq!(item.swap(index as u64 + 1, Relaxed), want);
             }
         }
     }
 
     #[test]
     fn a_refusal_is_an_error() {
-        let error = Region::<AtomicU64>::new(usize::MAX / 16).err().unwrap();
+        let error = Region::<AtomicU64>::default()
+            .resize(usize::MAX / 16)
+            .unwrap_err();
         assert_eq!(error.kind(), crate::ErrorKind::Memory);
     }
 }

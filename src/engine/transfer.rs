@@ -2,10 +2,10 @@
 
 use super::Engine;
 use super::crew::NEVER;
-use super::hash::hash;
 use super::marks::Marks;
-use super::pool::Full;
-use super::store::{Ids, Store};
+use super::nodes::{Nodes, Query};
+use super::store::{Counts, Ids, LEAVES, table_of};
+use super::table::Full;
 use crate::Result;
 use crate::tree::{EMPTY, Id, LEAF_LEVEL, Leaves, Map, Plane, Quad, Tree};
 
@@ -44,12 +44,12 @@ impl Engine {
 
     /// Makes room for a tree's nodes, or says that the budget is too small.
     fn reserve(&mut self, tree: &Tree, budget: usize) -> Result<bool> {
-        let nodes: usize = (LEAF_LEVEL + 1..=tree.level())
-            .map(|level| tree.count(level))
-            .sum();
-        let (lens, capacities) = (self.store.lens(), self.store.capacities());
-        let needed = [lens[0] + nodes, lens[1] + tree.count(LEAF_LEVEL), 1];
-        let with_spare = |spare: fn(usize) -> usize| -> [usize; 3] {
+        let (mut needed, capacities) = (self.store.lens(), self.store.capacities());
+        needed[LEAVES] += tree.count(LEAF_LEVEL);
+        for level in LEAF_LEVEL + 1..=tree.level() {
+            needed[table_of(level)] += tree.count(level);
+        }
+        let with_spare = |spare: fn(usize) -> usize| -> Counts {
             std::array::from_fn(|i| {
                 if needed[i] < capacities[i] {
                     capacities[i]
@@ -73,12 +73,18 @@ impl Engine {
 
     fn import(&self, tree: &Tree, own: &mut Ids) -> Result<Id, Full> {
         let mut ids = self.import_leaves(tree, own)?;
-        let (mut hashed, mut made) = (Vec::new(), Vec::new());
+        let (mut queries, mut made) = (Vec::new(), Vec::new());
         for level in LEAF_LEVEL + 1..=tree.level() {
             let mut above: Vec<Id> = Vec::with_capacity(tree.count(level));
             for nodes in tree.nodes(level).chunks(BATCH) {
-                let quads = nodes.iter().map(|quad| quad.map(|id| ids[id as usize]));
-                self.store.nodes(quads, own, &mut hashed, &mut made)?;
+                queries.clear();
+                queries.extend(
+                    nodes
+                        .iter()
+                        .map(|quad| Query::new(quad.map(|id| ids[id as usize]))),
+                );
+                let own = &mut own[table_of(level)];
+                self.store.at(level).join(&mut queries, own, &mut made)?;
                 above.extend(&made);
             }
             ids = above;
@@ -104,7 +110,8 @@ impl Engine {
     ) -> Result<Id, Full> {
         if level == self.kernel.leaf_level() {
             self.kernel.pack(planes, x, y, words);
-            return self.store.leaf(words, hash(words), own);
+            let leaves = &self.store.leaves;
+            return leaves.intern(words, leaves.aim(words), &mut own[LEAVES]);
         }
         let half = 1 << (level - 1);
         let mut children = [EMPTY; 4];
@@ -117,7 +124,9 @@ impl Engine {
                 own,
             )?;
         }
-        self.store.node(children, own)
+        self.store
+            .at(level)
+            .node(children, &mut own[table_of(level)])
     }
 
     /// The cells as a tree. If the memory limit has no room for it, results are dropped first.
@@ -129,8 +138,8 @@ impl Engine {
             vec![EMPTY, self.root]
         };
         let mut levels: Vec<Vec<Quad>> = Vec::new();
-        for _ in LEAF_LEVEL..self.level {
-            let (nodes, below) = number_children(&self.store, &ids);
+        for level in (LEAF_LEVEL + 1..=self.level).rev() {
+            let (nodes, below) = number_children(self.store.at(level), &ids);
             levels.push(nodes);
             ids = below;
         }
@@ -149,8 +158,13 @@ impl Engine {
         if self.bytes() <= self.budget() / 3 {
             return;
         }
-        let [nodes, leaves] = Marks::under(self.root, &self.store).counts();
-        let needed = self.store.bytes_for([nodes * 2, leaves + leaves / 4, 0]);
+        let kept = Marks::under(self.level, self.root, &self.store).counts();
+        let needed = self
+            .store
+            .bytes_for(std::array::from_fn(|table| match table {
+                LEAVES => kept[table] + kept[table] / 4,
+                _ => kept[table] + kept[table] / 2,
+            }));
         if self.bytes() + needed <= self.limit + self.limit / 32 {
             return;
         }
@@ -174,11 +188,11 @@ impl Engine {
             return;
         }
         if level == self.kernel.leaf_level() {
-            self.store.read_leaf(id, words);
+            self.store.leaves.read(id, words);
             return self.kernel.unpack(words, x, y, planes);
         }
         let half = 1 << (level - 1);
-        for (i, child) in self.store.children(id).into_iter().enumerate() {
+        for (i, child) in self.store.at(level).children(id).into_iter().enumerate() {
             self.export_square(
                 child,
                 level - 1,
@@ -191,7 +205,7 @@ impl Engine {
 }
 
 /// These nodes with their children numbered from 0, and the child that each number stands for.
-fn number_children(store: &Store, ids: &[Id]) -> (Vec<Quad>, Vec<Id>) {
+fn number_children(store: Nodes<'_>, ids: &[Id]) -> (Vec<Quad>, Vec<Id>) {
     let mut below: Vec<Id> = vec![EMPTY];
     let mut numbers: Map<Id, Id> = Map::with_capacity_and_hasher(ids.len() * 2, Default::default());
     let mut number = |child: Id| {

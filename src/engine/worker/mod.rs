@@ -1,16 +1,18 @@
 //! One thread's side of the recursion: its state, and the batched operations that it calls.
 
 use super::batch::Batch;
+use super::collection::Clock;
 use super::crew::{Crew, Halt, Job, Task};
+use super::index::Probe;
 use super::kernel::Kernel;
-use super::memo::{Query, Stamp};
+use super::memo::Stamp;
+use super::nodes::Query;
 use super::pace::Pace;
 use super::plan::{Plan, Stride};
-use super::room::Clock;
-use super::store::{Ids, Store};
-use crate::tree::{EMPTY, Id, Quad};
+use super::store::{Ids, Store, table_of};
+use crate::tree::{Id, Quad};
 
-mod leaves;
+mod base;
 mod lookup;
 mod sharing;
 
@@ -33,24 +35,22 @@ type Batches = Box<[Batch; 2]>;
 pub(super) struct Desk {
     pub ids: Ids,
     pub work: Work,
-    /// The keys that the last attempt was using when it halted. Their results must outlive a
+    /// The nodes that the last attempt was using when it halted, with their levels. Their results must outlive a
     /// collection, or the next attempt would not get back to the same place.
-    pub pins: Vec<Quad>,
+    pub pins: Vec<(u32, Id)>,
     /// The longest first half that the last attempt finished, as a power of two.
     pub reached: Option<u32>,
     /// The nodes or leaves that `join` or `run_kernel` has just made.
     pub made: Vec<Id>,
-    /// Memo entries added and not yet reported.
-    unreported: usize,
     /// By level, about how many squares a job comes to, with all below it, in sixteenths.
     costs: Vec<u64>,
     /// The seat to offer work to next.
     neighbour: usize,
     batches: Vec<Batches>,
     tasks: Vec<Task>,
-    hashed: Vec<(Quad, u64)>,
+    joining: Vec<Query>,
     unanswered: Vec<u32>,
-    hashes: Vec<u64>,
+    probes: Vec<Probe>,
     words: Vec<u64>,
 }
 
@@ -76,7 +76,7 @@ pub(super) struct Worker<'a> {
     pub base_level: u32,
     clock: &'a Clock,
     width: usize,
-    now: Stamp,
+    pub now: Stamp,
     seat: usize,
     pace: Pace<'a>,
 }
@@ -85,9 +85,6 @@ pub(super) struct Worker<'a> {
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
         self.crew.halt();
-        self.store
-            .memo
-            .report(std::mem::take(&mut self.desk.unreported));
         self.desk.work.effort += self.pace.spent();
     }
 }
@@ -102,7 +99,7 @@ impl<'a> Worker<'a> {
             clock,
             width,
         } = shared;
-        let (base_level, now) = (kernel.leaf_level() + 1, clock.at(store.memo.len()));
+        let (base_level, now) = (kernel.leaf_level() + 1, clock.now(store));
         Worker {
             store,
             kernel,
@@ -118,10 +115,26 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Lends two batches. If the work halts, their keys are pinned.
+    /// The square that each job is to advance.
+    #[inline(always)]
+    pub fn squares<'j>(
+        &self,
+        level: u32,
+        stride: Stride,
+        jobs: &'j [Job],
+    ) -> impl ExactSizeIterator<Item = Quad> + Clone + use<'a, 'j> {
+        let nodes = self.store.at(level);
+        jobs.iter().map(move |&job| match stride {
+            Stride::Full => nodes.children(job),
+            _ => nodes.children(nodes.children(job)[0]),
+        })
+    }
+
+    /// Lends two batches for squares of this level. If the work halts, their nodes are pinned.
     #[inline(always)]
     pub fn with_batches<T>(
         &mut self,
+        level: u32,
         work: impl FnOnce(&mut Self, &mut Batch, &mut Batch) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
         let mut batches = self.desk.batches.pop().unwrap_or_default();
@@ -130,8 +143,8 @@ impl<'a> Worker<'a> {
         second.clear();
         let outcome = work(self, first, second);
         if outcome.is_err() {
-            let queries = first.queries().iter().chain(second.queries());
-            self.desk.pins.extend(queries.map(Query::square));
+            let found = first.found().chain(second.found());
+            self.desk.pins.extend(found.map(|id| (level, id)));
         }
         self.desk.batches.push(batches);
         outcome
@@ -144,31 +157,34 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Pins the results that came by shortcut, and so were no batch's queries.
+    /// Pins the results that were recalled, and so were no batch's queries.
     #[cold]
-    pub fn pin_children(&mut self, squares: impl Iterator<Item = Quad>) {
-        let children = squares.flatten().filter(|&id| id != EMPTY);
+    pub fn pin_children(&mut self, level: u32, squares: impl Iterator<Item = Quad>) {
         self.desk
             .pins
-            .extend(children.map(|id| self.store.children(id)));
+            .extend(squares.flatten().map(|id| (level - 1, id)));
     }
 
-    /// Makes the node that has each quad as its children.
+    /// Makes the node of this level that has each quad as its children.
     #[inline(always)]
-    pub fn join(&mut self, quads: impl Iterator<Item = Quad>) -> Result<(), Halt> {
+    pub fn join(&mut self, level: u32, quads: impl Iterator<Item = Quad>) -> Result<(), Halt> {
         let Desk {
-            ids, hashed, made, ..
+            ids, joining, made, ..
         } = self.desk;
+        joining.clear();
+        joining.extend(quads.map(Query::new));
         self.store
-            .nodes(quads, ids, hashed, made)
+            .at(level)
+            .join(joining, &mut ids[table_of(level)], made)
             .map_err(|full| self.crew.out_of_room(full))
     }
 
     /// Publishes what was just made as the jobs' results.
     #[inline]
-    pub fn publish(&self, jobs: &[Job]) {
-        for (job, &result) in jobs.iter().zip(&self.desk.made) {
-            self.store.memo.publish(job.slot, result);
+    pub fn publish(&self, level: u32, jobs: &[Job]) {
+        let nodes = self.store.at(level);
+        for (&job, &result) in jobs.iter().zip(&self.desk.made) {
+            nodes.publish(job, result);
         }
     }
 }

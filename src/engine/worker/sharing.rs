@@ -3,7 +3,7 @@
 use super::Worker;
 use crate::engine::batch::Batch;
 use crate::engine::crew::{ANY_LEVEL, Halt, Job};
-use crate::engine::memo::{ABANDONED, PENDING};
+use crate::engine::memo::{PENDING, UNKNOWN};
 use crate::engine::plan::Stride;
 
 /// The fewest squares that are worth handing to another thread, which costs about a microsecond.
@@ -11,6 +11,9 @@ const LEAST_TASK: u64 = 8;
 
 /// A base case takes about as long as this many squares of a higher level.
 const BASE_CASE_EFFORT: u64 = 3;
+
+/// The squares between two looks at the collector's clock, which reads counters that all share.
+const CLOCK_EVERY: u64 = 256;
 
 impl Worker<'_> {
     /// Computes jobs a batch at a time, handing some to any thread that is idle.
@@ -27,7 +30,7 @@ impl Worker<'_> {
             let computed = self
                 .account(level, stride, batch.len() as u64)
                 .and_then(|()| self.compute(level, stride, batch));
-            computed.inspect_err(|_| self.abandon(jobs))?;
+            computed.inspect_err(|_| self.abandon(level, jobs))?;
             if let Some(cost) = self.desk.costs.get_mut(level as usize) {
                 *cost = *cost - *cost / 16 + (self.desk.work.squares - before) / batch.len() as u64;
             }
@@ -37,6 +40,9 @@ impl Worker<'_> {
     }
 
     fn account(&mut self, level: u32, stride: Stride, squares: u64) -> Result<(), Halt> {
+        if self.desk.work.squares % CLOCK_EVERY + squares >= CLOCK_EVERY {
+            self.now = self.clock.now(self.store);
+        }
         self.desk.work.squares += squares;
         self.desk.work.partial += if stride == Stride::Full { 0 } else { squares };
         let weight = if level == self.base_level {
@@ -81,13 +87,14 @@ impl Worker<'_> {
 
     /// Reads the pending results, helping other threads while any is unfinished.
     pub fn await_pending(&mut self, level: u32, batch: &mut Batch) -> Result<(), Halt> {
-        let memo = &self.store.memo;
+        let nodes = self.store.at(level);
         let (_, results, misses) = batch.parts();
-        for &(index, slot) in &misses.pending {
-            results[index as usize] = loop {
-                match memo.read(slot) {
-                    PENDING => self.help(level, || memo.read(slot) != PENDING)?,
-                    ABANDONED => return Err(self.crew.halt()),
+        for &(place, id) in misses.pending() {
+            results[place as usize] = loop {
+                match nodes.result(id) {
+                    PENDING => self.help(level, || nodes.result(id) != PENDING)?,
+                    // Whoever had claimed it has halted.
+                    UNKNOWN => return Err(self.crew.halt()),
                     result => break result,
                 }
             };

@@ -2,9 +2,8 @@
 
 use super::{Desk, Worker};
 use crate::engine::crew::Halt;
-use crate::engine::hash::hash;
-use crate::engine::pool::Full;
-use crate::engine::store::LEAF;
+use crate::engine::store::LEAVES;
+use crate::engine::table::Full;
 use crate::tree::Quad;
 
 impl Worker<'_> {
@@ -29,40 +28,37 @@ impl Worker<'_> {
         generations: u32,
         squares: impl ExactSizeIterator<Item = Quad> + Clone,
     ) -> Result<(), Full> {
-        let (
-            store,
-            Desk {
-                ids,
-                hashes,
-                words,
-                made,
-                ..
-            },
-        ) = (self.store, &mut *self.desk);
+        let leaves = &self.store.leaves;
+        let Desk {
+            ids,
+            probes,
+            words,
+            made,
+            ..
+        } = self.desk;
         let needed = (4 + squares.len()) * width;
         if words.len() < needed {
             words.resize(needed, 0);
         }
         let (input, outputs) = words[..needed].split_at_mut(4 * width);
-        store
-            .leaves
-            .prefetch_records(squares.clone().flatten().map(|id| id & !LEAF), width);
+        for id in squares.clone().flatten() {
+            leaves.prefetch(id, width);
+        }
+        probes.clear();
         for (square, output) in squares.zip(outputs.chunks_exact_mut(width)) {
             for (&id, leaf) in square.iter().zip(input.chunks_exact_mut(width)) {
-                store.read_leaf(id, leaf);
+                leaves.read(id, leaf);
             }
             self.kernel
                 .advance(input, generations, self.plan.odd, output);
+            probes.push(leaves.aim(output));
         }
-        hashes.clear();
-        hashes.extend(outputs.chunks_exact(width).map(hash));
-        store.leaves.prefetch_slots(hashes.iter().copied());
+        for &probe in probes.iter() {
+            leaves.prefetch(leaves.table.index().guess(probe), width);
+        }
         made.clear();
-        made.extend(hashes.iter().map(|&hash| store.leaves.likely_match(hash)));
-        store.leaves.prefetch_records(made.iter().copied(), width);
-        made.clear();
-        for (output, &hash) in outputs.chunks_exact(width).zip(hashes.iter()) {
-            made.push(store.leaf(output, hash, ids)?);
+        for (output, &probe) in outputs.chunks_exact(width).zip(probes.iter()) {
+            made.push(leaves.intern(output, probe, &mut ids[LEAVES])?);
         }
         Ok(())
     }

@@ -1,0 +1,126 @@
+//! A hash index from records to their ids, which any number of threads can add to at once.
+//!
+//! It holds no keys, only ids and ten bits of each one's hash, so it is small enough to stay in
+//! the cache long after the records have outgrown it. Readers never wait. A writer takes the next
+//! slot of a group with one compare-and-swap, writes its record, and then publishes the tag.
+
+use super::region::{Group, Prefetch};
+use crate::tree::{EMPTY, Id};
+use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+/// The slots in a group. Its word of tags has ten bits for each, and on top, how many are in use.
+pub(super) const SLOTS: usize = 6;
+const TAG_BITS: usize = 10;
+const IN_USE: usize = SLOTS * TAG_BITS;
+/// The lowest bit of each tag.
+const LOWEST: u64 = ((1 << IN_USE) - 1) / ((1 << TAG_BITS) - 1);
+
+/// Where to look for a record.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Probe {
+    group: u32,
+    /// At least 2, so that a free slot never matches.
+    tag: u32,
+}
+
+/// Never full: its table has fewer ids than it has slots.
+#[derive(Clone, Copy)]
+pub(super) struct Index<'a>(pub &'a [Group]);
+
+impl Probe {
+    /// The top bit of each tag that is equal to this one. Above the first, some may only be close.
+    #[inline(always)]
+    fn matches(self, tags: u64) -> u64 {
+        let differences = tags ^ (u64::from(self.tag) * LOWEST);
+        differences.wrapping_sub(LOWEST) & !differences & (LOWEST << (TAG_BITS - 1))
+    }
+}
+
+impl Group {
+    /// The id of the first match, or with none, of the last slot.
+    #[inline(always)]
+    fn first(&self, matches: u64) -> Id {
+        let bit = (matches | 1 << (IN_USE - 1)).trailing_zeros() as usize;
+        // This divides by ten, for numbers as small as these.
+        self.ids[(bit * 13) >> 7].load(Relaxed)
+    }
+}
+
+impl Index<'_> {
+    /// The first step of a lookup, which starts fetching the group.
+    #[inline(always)]
+    pub fn aim(self, hash: u64) -> Probe {
+        let group = ((u128::from(hash) * self.0.len() as u128) >> 64) as usize;
+        self.0.prefetch(group);
+        Probe {
+            group: group as u32,
+            tag: (hash as u32 % (1 << TAG_BITS)).max(2),
+        }
+    }
+
+    /// The second step: the id that the record most likely has, or `EMPTY`. It has no branch to
+    /// mispredict, and is nearly always right.
+    #[inline(always)]
+    pub fn guess(self, probe: Probe) -> Id {
+        let group = &self.0[probe.group as usize];
+        // Acquire: pairs with the Release in `intern`, so that a tag comes with its id and record.
+        let matches = probe.matches(group.tags.load(Acquire));
+        select_unpredictable(matches != 0, group.first(matches), EMPTY)
+    }
+
+    /// The id for which `is_it` holds, or else the group that has room for it, with its tags.
+    #[inline(always)]
+    fn search(self, probe: Probe, is_it: impl Fn(Id) -> bool) -> Result<Id, (usize, u64)> {
+        let mut at = probe.group as usize;
+        loop {
+            let group = &self.0[at];
+            let tags = group.tags.load(Acquire);
+            let mut matches = probe.matches(tags);
+            while matches != 0 {
+                let id = group.first(matches);
+                if is_it(id) {
+                    return Ok(id);
+                }
+                matches &= matches - 1;
+            }
+            if ((tags >> IN_USE) as usize) < SLOTS {
+                return Err((at, tags));
+            }
+            at = if at + 1 == self.0.len() { 0 } else { at + 1 };
+        }
+    }
+
+    /// The id for which `is_it` holds. With none, it is `fresh`, whose record `write` fills in.
+    #[inline(always)]
+    pub fn intern(
+        self,
+        probe: Probe,
+        is_it: impl Fn(Id) -> bool,
+        fresh: Id,
+        write: impl FnOnce(),
+    ) -> Id {
+        loop {
+            let (at, tags) = match self.search(probe, &is_it) {
+                Ok(id) => return id,
+                Err(room) => room,
+            };
+            let (group, slot) = (&self.0[at], (tags >> IN_USE) as usize);
+            // Whoever takes the next slot is the only one to write the tags, until they count it.
+            let taken = group.ids[slot].compare_exchange(EMPTY, fresh, Relaxed, Relaxed);
+            if taken.is_ok() {
+                write();
+                let tag = u64::from(probe.tag) << (slot * TAG_BITS);
+                group.tags.store(tags + tag + (1 << IN_USE), Release);
+                return fresh;
+            }
+            yield_to_writer();
+        }
+    }
+}
+
+/// A slot is without its tag for a few instructions, unless the writer has lost its core.
+#[cold]
+fn yield_to_writer() {
+    super::sync::yield_now();
+}

@@ -1,0 +1,131 @@
+//! What the tables of nodes and of leaves have in common.
+//!
+//! Records are numbered from 1 as they are made, and stay where they are until a collection. So
+//! memory is touched only as it is needed, growth moves nothing, and records that were made
+//! together, which tend to be used together, share cache lines. An [`Index`] finds them by hash.
+
+use super::crew::{Padded, Stop, in_parallel};
+use super::index::{Index, Probe};
+use super::region::{Group, Region};
+use crate::tree::{EMPTY, Id};
+use crate::{Error, Result};
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// The most records for each group of the index. With more, too many overflow into the next.
+const LOAD: usize = 4;
+/// A record's share of the index.
+pub(super) const INDEX_BYTES: usize = size_of::<Group>() / LOAD;
+
+/// The records that a thread indexes at a time.
+const PIECE: usize = 1 << 14;
+/// The groups in a huge page.
+const HUGE_PAGE: usize = 1 << 16;
+
+/// A table has no room left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Full;
+
+/// The unused numbers that one thread owns.
+pub(super) type Numbers = Range<u32>;
+
+/// It has no room until it is resized.
+#[derive(Default)]
+pub(super) struct Table {
+    groups: Region<Group>,
+    indexed: bool,
+    capacity: usize,
+    /// The first number that no thread has been given. Threads take them in blocks.
+    next: Padded<AtomicUsize>,
+}
+
+impl Table {
+    /// One more than the highest number that may be in use.
+    pub fn len(&self) -> usize {
+        self.next.0.load(Relaxed).min(self.capacity).max(1)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Whether records can be looked up, which takes a successful `reindex`.
+    pub fn is_indexed(&self) -> bool {
+        self.indexed
+    }
+
+    #[inline(always)]
+    pub fn index(&self) -> Index<'_> {
+        Index(&self.groups)
+    }
+
+    /// The number that this thread's next record will have.
+    #[inline(always)]
+    pub fn fresh(&self, own: &mut Numbers) -> Result<u32, Full> {
+        if own.start == own.end {
+            *own = self.take_numbers()?;
+        }
+        Ok(own.start)
+    }
+
+    #[cold]
+    fn take_numbers(&self) -> Result<Numbers, Full> {
+        let block = (self.capacity / 512).clamp(1, 1024);
+        let start = self.next.0.fetch_add(block, Relaxed);
+        if start >= self.capacity {
+            return Err(Full);
+        }
+        Ok(start as u32..(start + block).min(self.capacity) as u32)
+    }
+
+    /// Notes that only the first `len` numbers are left, and gives back the index's memory.
+    pub fn truncate(&mut self, len: usize) {
+        *self = Table::default();
+        (self.capacity, *self.next.0.get_mut()) = (len, len);
+    }
+
+    /// Indexes the records anew, with room for `capacity`, which is no fewer than there are.
+    /// `record` gives the id and hash of each number in use. After an error, nothing can be
+    /// looked up.
+    #[inline(always)]
+    pub fn reindex(
+        &mut self,
+        capacity: usize,
+        threads: usize,
+        stop: Stop<'_>,
+        record: impl Fn(u32) -> Option<(Id, u64)> + Sync,
+    ) -> Result<()> {
+        const BATCH: usize = 64;
+        let len = self.len();
+        (self.indexed, self.capacity, *self.next.0.get_mut()) = (false, capacity, len);
+        self.groups.resize(capacity / LOAD + 1)?;
+        // This also brings in the new pages, each on one thread.
+        in_parallel(threads, 0..self.groups.len(), HUGE_PAGE, stop, |range| {
+            for group in &self.groups[range] {
+                group.tags.store(0, Relaxed);
+                group.ids.iter().for_each(|id| id.store(EMPTY, Relaxed));
+            }
+        });
+        in_parallel(threads, 1..len, PIECE, stop, |numbers| {
+            let index = self.index();
+            let mut batch = [(EMPTY, Probe::default()); BATCH];
+            for first in numbers.clone().step_by(BATCH) {
+                let records = (first as u32..numbers.end.min(first + BATCH) as u32).map(&record);
+                let mut count = 0;
+                for ((id, hash), place) in records.flatten().zip(&mut batch) {
+                    *place = (id, index.aim(hash));
+                    count += 1;
+                }
+                for &(id, probe) in &batch[..count] {
+                    index.intern(probe, |_| false, id, || {});
+                }
+            }
+        });
+        if stop() {
+            return Err(Error::cancelled());
+        }
+        self.indexed = true;
+        Ok(())
+    }
+}
