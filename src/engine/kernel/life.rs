@@ -1,8 +1,10 @@
 //! The kernel for Conway's Life.
 //!
-//! The square is folded along its middle: vector i holds rows 2i, 2i + 1, 63 − 2i and 62 − 2i.
-//! Each generation needs one row fewer at the top and bottom, so the first vectors drop out as it
-//! goes, which saves a quarter of the work. Life is symmetric, so the fold changes nothing else.
+//! The square is folded along its middle, and worked on in pairs of vectors. Pair i holds the four
+//! rows from 4i, and their mirror images from 63 − 4i: the first and third in one vector, and the
+//! second and fourth in the other. Each generation needs one row fewer at the top and bottom, so
+//! the first pairs drop out as it goes, which saves a quarter of the work. Life is symmetric, so
+//! the fold changes nothing else.
 
 use super::Kernel;
 use super::planes::{Square, WORDS};
@@ -26,99 +28,120 @@ struct Advance<'a> {
     centre: &'a mut [u64],
 }
 
+const PAIRS: usize = WORDS / 2;
 const LOW: u64 = u32::MAX as u64;
 
 impl Routine for Advance<'_> {
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let ([nw, ne, sw, se], _) = self.leaves.as_chunks::<WORDS>() else {
+        let (quarters, _) = self.leaves.as_chunks::<4>();
+        let ([nw, ne, sw, se], _) = quarters.as_chunks::<{ PAIRS / 2 }>() else {
             return;
         };
-        let mut square = [V::from(Lanes::default()); WORDS];
-        let low = |west: u64, east: u64| west & LOW | east << 32;
-        let high = |west: u64, east: u64| west >> 32 | east & !LOW;
-        for i in 0..WORDS / 2 {
-            let (a, b, c, d) = (2 * i, 2 * i + 1, 15 - 2 * i, 14 - 2 * i);
-            square[i] = Lanes([
-                low(nw[a], ne[a]),
-                low(nw[b], ne[b]),
-                high(sw[c], se[c]),
-                high(sw[d], se[d]),
-            ])
-            .into();
-            square[i + 8] = Lanes([
-                high(nw[a], ne[a]),
-                high(nw[b], ne[b]),
-                low(sw[c], se[c]),
-                low(sw[d], se[d]),
-            ])
-            .into();
+        let low = V::from(Lanes([LOW; 4]));
+        let mut square = [[low; 2]; PAIRS];
+        for i in 0..PAIRS / 2 {
+            let (nw, ne) = (V::from(Lanes(nw[i])), V::from(Lanes(ne[i])));
+            let (sw, se) = (V::from(Lanes(sw[3 - i])), V::from(Lanes(se[3 - i])));
+            let (north, south) = (nw & low | ne.left::<32>(), sw.right::<32>() | se & !low);
+            square[i] = north.deal(south.reversed());
+            let (north, south) = (nw.right::<32>() | ne & !low, sw & low | se.left::<32>());
+            square[i + PAIRS / 2] = north.deal(south.reversed());
         }
-        for first_row in WORDS + 1 - self.generations..=WORDS {
-            step_folded(&mut square, first_row / 2);
+        for first_row in WORDS + 1 - self.generations.min(WORDS)..WORDS + 1 {
+            step_folded(&mut square, first_row / 4);
         }
-        let word = |north: u64, south: u64| north >> 16 & LOW | south << 16 & !LOW;
-        for (i, words) in self.centre[..WORDS].chunks_exact_mut(2).enumerate() {
-            let (north, south): (Lanes, Lanes) = (square[8 + i].into(), square[15 - i].into());
-            (words[0], words[1]) = (word(north.0[0], south.0[3]), word(north.0[1], south.0[2]));
+        for (i, words) in self.centre[..WORDS].chunks_exact_mut(4).enumerate() {
+            let north = V::gather(square[PAIRS / 2 + i])[0];
+            let south = V::gather(square[PAIRS - 1 - i])[1].reversed();
+            let rows: Lanes = (north.right::<16>() & low | south.left::<16>() & !low).into();
+            words.copy_from_slice(&rows.0);
         }
     }
 }
 
-/// A count of up to three, as a bit worth 1 and a bit worth 2.
-type Sum<V> = [V; 2];
-
-/// The live cells in each row of three, and in its two ends alone.
-#[inline(always)]
-fn sums<V: Vector>(cells: V) -> (Sum<V>, Sum<V>) {
-    let (west, east) = cells.sides();
-    let ends = [west ^ east, west & east];
-    ([ends[0] ^ cells, ends[0] & cells | ends[1]], ends)
+/// The live cells in each row of three, in a code that takes fewer gates than binary.
+#[derive(Clone, Copy)]
+struct Sum<V> {
+    /// One or three.
+    odd: V,
+    /// One or two.
+    mixed: V,
 }
 
-#[inline(always)]
-fn straddle<V: Vector>(outer: Sum<V>, inner: Sum<V>) -> Sum<V> {
-    [outer[0].straddle(inner[0]), outer[1].straddle(inner[1])]
-}
-
-#[inline(always)]
-fn next<V: Vector>(cells: V, outer: Sum<V>, ends: Sum<V>, inner: Sum<V>) -> V {
-    let differ = outer[0] ^ inner[0];
-    let (ones, carry) = (differ ^ ends[0], outer[0] & inner[0] | differ & ends[0]);
-    // Two or three neighbours: exactly one of the four bits worth 2 is set.
-    let odd = outer[1] ^ inner[1] ^ ends[1] ^ carry;
-    let one_pair = (outer[1] | inner[1]) ^ (ends[1] | carry);
-    odd & one_pair & (ones | cells)
-}
-
-/// Advances the vectors from `first` to the fold by one generation.
-#[inline(always)]
-fn step_folded<V: Vector>(square: &mut [V; WORDS], first: usize) {
-    let (mut three, mut ends) = sums(square[first]);
-    let mut outer = straddle(sums(square[first.saturating_sub(1)]).0, three);
-    for i in first..WORDS - 1 {
-        let following = sums(square[i + 1]);
-        let inner = straddle(three, following.0);
-        square[i] = next(square[i], outer, ends, inner);
-        (outer, (three, ends)) = (inner, following);
+impl<V: Vector> Sum<V> {
+    #[inline(always)]
+    fn of(cells: V) -> Sum<V> {
+        let west = cells.left::<1>();
+        let unlike_west = west ^ cells;
+        let unlike_east = unlike_west.right::<1>();
+        Sum {
+            odd: west ^ unlike_east,
+            mixed: unlike_west | unlike_east,
+        }
     }
-    let inner = straddle(three, [three[0].reversed(), three[1].reversed()]);
-    square[WORDS - 1] = next(square[WORDS - 1], outer, ends, inner);
+
+    #[inline(always)]
+    fn straddle(self, next: Sum<V>) -> Sum<V> {
+        Sum {
+            odd: self.odd.straddle(next.odd),
+            mixed: self.mixed.straddle(next.mixed),
+        }
+    }
+}
+
+/// The next state of two neighbouring rows, from their cells and the sums of the four rows that
+/// they touch. The gates are the fewest that a search found.
+#[inline(always)]
+fn next<V: Vector>(cells: [V; 2], [above, a, b, below]: [Sum<V>; 4]) -> [V; 2] {
+    let (a_twos, b_twos) = (a.mixed ^ a.odd, b.mixed ^ b.odd);
+    let (ones, both_twos) = (a.odd ^ b.odd, a_twos & b_twos);
+    let twos = b_twos ^ a.mixed;
+    let either = twos | ones;
+    let mut next = cells;
+    for (cells, third) in next.iter_mut().zip([above, below]) {
+        let differ = b.odd ^ third.odd;
+        let wrong = differ & ones ^ twos ^ third.mixed;
+        *cells = (ones ^ third.odd | *cells) & (both_twos ^ (differ | either)) & !wrong;
+    }
+    next
+}
+
+/// Advances the pairs from `first` to the fold by one generation.
+#[inline(always)]
+fn step_folded<V: Vector>(square: &mut [[V; 2]; PAIRS], first: usize) {
+    let mut before = Sum::of(square[first.saturating_sub(1)][1]);
+    let mut a = Sum::of(square[first][0]);
+    for i in first..PAIRS - 1 {
+        let (b, after) = (Sum::of(square[i][1]), Sum::of(square[i + 1][0]));
+        square[i] = next(square[i], [before.straddle(b), a, b, a.straddle(after)]);
+        (before, a) = (b, after);
+    }
+    let b = Sum::of(square[PAIRS - 1][1]);
+    let after = Sum {
+        odd: b.odd.reversed(),
+        mixed: b.mixed.reversed(),
+    };
+    square[PAIRS - 1] = next(
+        square[PAIRS - 1],
+        [before.straddle(b), a, b, a.straddle(after)],
+    );
 }
 
 /// Advances an unfolded square by one generation, for the families that build on Life.
 #[inline(always)]
 pub(super) fn step(square: &mut Square) {
-    let mut above = sums(square[WORDS - 1].previous()).0;
-    let past_end = sums(square[0].next());
-    let (mut three, mut ends) = sums(square[0]);
-    for i in 0..WORDS {
-        let below = if i + 1 < WORDS {
-            sums(square[i + 1])
+    let mut above = Sum::of(square[WORDS - 1].previous());
+    let past_end = Sum::of(square[0].next());
+    let mut a = Sum::of(square[0]);
+    for i in (0..WORDS).step_by(2) {
+        let b = Sum::of(square[i + 1]);
+        let below = if i + 2 < WORDS {
+            Sum::of(square[i + 2])
         } else {
             past_end
         };
-        square[i] = next(square[i], above, ends, below.0);
-        (above, (three, ends)) = (three, below);
+        [square[i], square[i + 1]] = next([square[i], square[i + 1]], [above, a, b, below]);
+        (above, a) = (b, below);
     }
 }

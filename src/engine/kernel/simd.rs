@@ -104,20 +104,6 @@ impl Not for Lanes {
 }
 
 impl Lanes {
-    /// Each cell's western neighbour.
-    #[inline(always)]
-    pub fn west(self) -> Lanes {
-        let [a, b, c, d] = self.0;
-        Lanes([a << 1, b << 1, c << 1, d << 1])
-    }
-
-    /// Each cell's eastern neighbour.
-    #[inline(always)]
-    pub fn east(self) -> Lanes {
-        let [a, b, c, d] = self.0;
-        Lanes([a >> 1, b >> 1, c >> 1, d >> 1])
-    }
-
     /// Each lane's previous lane. Of a square's last vector, this is the rows above its first.
     #[inline(always)]
     pub fn previous(self) -> Lanes {
@@ -142,12 +128,24 @@ pub(crate) trait Vector:
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
+    + Not<Output = Self>
 {
-    /// Each cell's western neighbour, and its eastern one.
-    fn sides(self) -> (Self, Self);
+    /// Each lane shifted left, which gives each cell the one so many columns to its west.
+    fn left<const N: i32>(self) -> Self;
+    fn right<const N: i32>(self) -> Self;
+    /// The even lanes of both, and then the odd lanes of both.
+    fn deal(self, other: Self) -> [Self; 2];
+    /// Undoes `deal`.
+    fn gather(dealt: [Self; 2]) -> [Self; 2];
     /// Lane 1 of `self`, lane 0 of `next`, lane 3 of `self` and lane 2 of `next`.
     fn straddle(self, next: Self) -> Self;
     fn reversed(self) -> Self;
+
+    /// Each cell's western neighbour, and its eastern one.
+    #[inline(always)]
+    fn sides(self) -> (Self, Self) {
+        (self.left::<1>(), self.right::<1>())
+    }
 }
 
 /// Work that is written once for any [`Vector`]. Mark `run` as `#[inline(always)]`.
@@ -172,8 +170,27 @@ impl Isa {
 
 impl Vector for Lanes {
     #[inline(always)]
-    fn sides(self) -> (Lanes, Lanes) {
-        (self.west(), self.east())
+    fn left<const N: i32>(self) -> Lanes {
+        let [a, b, c, d] = self.0;
+        Lanes([a << N, b << N, c << N, d << N])
+    }
+
+    #[inline(always)]
+    fn right<const N: i32>(self) -> Lanes {
+        let [a, b, c, d] = self.0;
+        Lanes([a >> N, b >> N, c >> N, d >> N])
+    }
+
+    #[inline(always)]
+    fn deal(self, other: Lanes) -> [Lanes; 2] {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        [Lanes([a, c, e, g]), Lanes([b, d, f, h])]
+    }
+
+    #[inline(always)]
+    fn gather([even, odd]: [Lanes; 2]) -> [Lanes; 2] {
+        let ([a, c, e, g], [b, d, f, h]) = (even.0, odd.0);
+        [Lanes([a, b, c, d]), Lanes([e, f, g, h])]
     }
 
     #[inline(always)]
@@ -190,8 +207,10 @@ impl Vector for Lanes {
 
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use super::{BitAnd, BitOr, BitXor, Lanes, Vector};
+    use super::{BitAnd, BitOr, BitXor, Lanes, Not, Vector};
     use std::arch::x86_64::*;
+
+    const SWAP_MIDDLE: i32 = 0b11_01_10_00;
 
     /// Only `Isa::run_routine` names this type, and only with an `Isa` that has AVX2.
     #[derive(Clone, Copy)]
@@ -231,15 +250,51 @@ mod avx2 {
     operator!(BitOr, bitor, _mm256_or_si256);
     operator!(BitXor, bitxor, _mm256_xor_si256);
 
+    impl Not for Register {
+        type Output = Register;
+
+        #[inline(always)]
+        fn not(self) -> Register {
+            self ^ Lanes([u64::MAX; 4]).into()
+        }
+    }
+
     impl Vector for Register {
         #[inline(always)]
-        fn sides(self) -> (Register, Register) {
+        fn left<const N: i32>(self) -> Register {
+            // SAFETY: a `Register` exists only where the processor has AVX2.
+            Register(unsafe { _mm256_slli_epi64::<N>(self.0) })
+        }
+
+        #[inline(always)]
+        fn right<const N: i32>(self) -> Register {
+            // SAFETY: a `Register` exists only where the processor has AVX2.
+            Register(unsafe { _mm256_srli_epi64::<N>(self.0) })
+        }
+
+        #[inline(always)]
+        fn deal(self, other: Register) -> [Register; 2] {
             // SAFETY: a `Register` exists only where the processor has AVX2.
             unsafe {
-                (
-                    Register(_mm256_slli_epi64::<1>(self.0)),
-                    Register(_mm256_srli_epi64::<1>(self.0)),
-                )
+                let even = _mm256_unpacklo_epi64(self.0, other.0);
+                let odd = _mm256_unpackhi_epi64(self.0, other.0);
+                [
+                    Register(_mm256_permute4x64_epi64::<SWAP_MIDDLE>(even)),
+                    Register(_mm256_permute4x64_epi64::<SWAP_MIDDLE>(odd)),
+                ]
+            }
+        }
+
+        #[inline(always)]
+        fn gather([even, odd]: [Register; 2]) -> [Register; 2] {
+            // SAFETY: a `Register` exists only where the processor has AVX2.
+            unsafe {
+                let even = _mm256_permute4x64_epi64::<SWAP_MIDDLE>(even.0);
+                let odd = _mm256_permute4x64_epi64::<SWAP_MIDDLE>(odd.0);
+                [
+                    Register(_mm256_unpacklo_epi64(even, odd)),
+                    Register(_mm256_unpackhi_epi64(even, odd)),
+                ]
             }
         }
 

@@ -1,7 +1,7 @@
 //! How each family's states follow from one question: which cells does a two-state map let live?
 
 use super::planes::{self, ALL, NONE, Square};
-use super::simd::Lanes;
+use super::simd::{Lanes, Vector};
 use crate::rule::map::Neighbourhood;
 
 /// The states of a family, as `PLANES` bit planes with the lowest bit first.
@@ -99,8 +99,11 @@ impl History {
                 Neighbourhood::Hexagonal => (above, below),
                 Neighbourhood::VonNeumann => (cells[i], cells[i]),
             };
-            near[i] =
-                above | cells[i] | below | (west | cells[i]).west() | (east | cells[i]).east();
+            near[i] = above
+                | cells[i]
+                | below
+                | (west | cells[i]).left::<1>()
+                | (east | cells[i]).right::<1>();
         }
         near
     }
