@@ -7,6 +7,7 @@
 
 use super::batch::Squares;
 use super::crew::Halt;
+use super::hash::pack;
 use super::pace::Pace;
 use super::plan::Plan;
 use super::scratch::Scratch;
@@ -83,11 +84,11 @@ impl Worker<'_> {
                     .map_err(|full| crew.out_of_room(full))?;
             }
         }
-        let result = self.with_batches(level, |this, batch, _| {
-            batch.fill(
-                std::iter::once(square),
-                |square, top: &mut Squares<'_, 1>| top.ask(0, square),
-            );
+        let result = self.with_frame(level + 1, |this, frame| {
+            let batch = &mut frame.nine;
+            batch.fill(&[square], |&square, top: &mut Squares<'_, 1>| {
+                top.ask(0, pack(square))
+            });
             this.results(level, this.plan.stride(level), batch)?;
             Ok(batch.results()[0])
         })?;

@@ -3,10 +3,10 @@
 //! Empty squares and known results are common and unpredictable. So each list here is written
 //! whether an item belongs in it or not, and only its length depends on the item.
 
-use super::hash::pack;
+use super::hash::Key;
 use super::memo::PENDING;
 use super::nodes::Query;
-use crate::tree::{EMPTY, Id, Quad};
+use crate::tree::{EMPTY, Id};
 
 /// The buffers keep their length from one use to the next, so that filling them writes once.
 #[derive(Default)]
@@ -28,8 +28,8 @@ pub(super) struct Misses {
     /// The squares whose results are yet to be read: each one's place, and its node.
     pending: Vec<(u32, Id)>,
     waiting: usize,
-    /// Whether the queries have been looked up, so that their guesses are nodes of this level.
-    looked_up: bool,
+    /// Whether the queries have been looked up, so that their guesses are right.
+    pub looked_up: bool,
 }
 
 impl Misses {
@@ -43,10 +43,9 @@ impl Misses {
         self.waiting += 1;
     }
 
-    /// Follows a glance at the queries. Starts the jobs with those of the nodes pending so far that `claim` gets.
+    /// Starts the jobs with those of the recalled nodes that `claim` gets.
     #[inline(always)]
     pub fn claim_recalled(&mut self, claim: impl Fn(Id) -> bool) {
-        self.looked_up = true;
         for &(_, id) in &self.pending[..self.waiting] {
             if claim(id) {
                 self.jobs.push(id);
@@ -68,8 +67,8 @@ pub(super) struct Squares<'a, const N: usize> {
 impl<const N: usize> Squares<'_, N> {
     /// Makes this square `i`, to be looked up by its children.
     #[inline(always)]
-    pub fn ask(&mut self, i: usize, square: Quad) {
-        let (key, query) = (pack(square), &mut self.queries[self.asked]);
+    pub fn ask(&mut self, i: usize, key: Key) {
+        let query = &mut self.queries[self.asked];
         (query.key, query.place) = (key, self.first + i as u32);
         self.results[i] = EMPTY;
         self.asked += usize::from(key[0] | key[1] != 0);
@@ -89,8 +88,8 @@ impl Batch {
     #[inline(always)]
     pub fn fill<T, const N: usize>(
         &mut self,
-        items: impl ExactSizeIterator<Item = T>,
-        mut add: impl FnMut(T, &mut Squares<'_, N>),
+        items: &[T],
+        mut add: impl FnMut(&T, &mut Squares<'_, N>),
     ) {
         self.squares = items.len() * N;
         if self.results.len() < self.squares {
@@ -100,7 +99,7 @@ impl Batch {
         }
         let (queries, pending) = (&mut self.queries[..], &mut self.misses.pending[..]);
         let (mut first, mut asked, mut waiting) = (0, 0, 0);
-        for (item, results) in items.zip(self.results.as_chunks_mut::<N>().0) {
+        for (item, results) in items.iter().zip(self.results.as_chunks_mut::<N>().0) {
             let spare = queries[asked..].first_chunk_mut();
             let (Some(queries), Some(pending)) = (spare, pending[waiting..].first_chunk_mut())
             else {
@@ -127,11 +126,10 @@ impl Batch {
         self.misses.jobs.clear();
     }
 
-    /// The nodes that have been found for the queries, with a few wrong guesses.
+    /// The queries' nodes, once they have all been looked up.
     pub fn found(&self) -> impl Iterator<Item = Id> {
-        let guesses = self.queries().iter().map(|query| query.guess);
-        let pending = self.misses.pending().iter().map(|&(_, id)| id);
-        guesses.chain(pending).take_while(|_| self.misses.looked_up)
+        let queries = self.queries().iter().take_while(|_| self.misses.looked_up);
+        queries.map(|query| query.guess)
     }
 
     pub fn results(&self) -> &[Id] {

@@ -4,12 +4,12 @@ use super::Engine;
 use super::crew::Stop;
 use super::marks::{Marks, Record, below};
 use super::memo::{PENDING, Stamp, UNKNOWN, stand_in, stands_in_for};
-use super::nodes::{NODE_BYTES, Node, node_id};
+use super::nodes::{NODE_BYTES, Node};
 use super::store::{Ids, LEAVES, Store, table_of};
 use crate::tree::{EMPTY, Id};
 
 /// The stamp of a result that the interrupted jump needs.
-const PINNED: Stamp = Stamp::MAX;
+const PINNED: Stamp = 255;
 /// The clock ticks this many times while the nodes fill the whole memory limit.
 const TICKS: usize = 128;
 /// How many nodes a pass over them reads before it asks whether to stop.
@@ -36,7 +36,7 @@ impl Clock {
 
     pub fn now(&self, store: &Store) -> Stamp {
         let ticks = store.node_count().saturating_sub(self.nodes) / self.nodes_per_tick;
-        (usize::from(self.start) + ticks).min(usize::from(PINNED - 1)) as Stamp
+        (self.start as usize + ticks).min(PINNED as usize - 1) as Stamp
     }
 }
 
@@ -44,11 +44,11 @@ impl Clock {
 #[inline(always)]
 fn for_each_finished(store: &Store, stop: Stop<'_>, mut visit: impl FnMut(Record, Node)) {
     for (table, nodes) in store.nodes.iter().enumerate() {
-        let (numbers, nodes) = (1..nodes.table.len() as u32, nodes.view());
-        for number in numbers.take_while(|number| number % CHECK != 0 || !stop()) {
-            let node = nodes.read(node_id(number));
+        let (ids, nodes) = (1..nodes.table.len() as u32, nodes.view());
+        for id in ids.take_while(|id| id % CHECK != 0 || !stop()) {
+            let node = nodes.get(id).read();
             if node.result < PENDING && node.children != [EMPTY; 4] {
-                visit((table, node_id(number)), node);
+                visit((table, id), node);
             }
         }
     }
@@ -61,10 +61,10 @@ impl Engine {
         let mut marks = Marks::new(store);
         marks.mark((table_of(self.level), self.root));
         for &(level, id) in self.desks.iter().flat_map(|desk| &desk.pins) {
-            store.at(level).touch(id, PINNED);
+            store.at(level).get(id).touch(PINNED);
         }
-        let mut census = [0usize; 256];
-        for_each_finished(store, stop, |_, node| census[usize::from(node.stamp)] += 1);
+        let mut census = [0usize; PINNED as usize + 1];
+        for_each_finished(store, stop, |_, node| census[node.stamp as usize] += 1);
         let bytes_per_result = store.bytes_for(store.lens()) / store.node_count();
         let (mut oldest, mut newest) = (PINNED, PINNED);
         loop {
@@ -77,13 +77,13 @@ impl Engine {
             marks.spread(store);
             let room = (budget / 2).saturating_sub(store.bytes_for(marks.counts()));
             let mut affordable = room / bytes_per_result;
-            if oldest == 0 || room < budget / 8 || census[usize::from(oldest - 1)] > affordable {
+            if oldest == 0 || room < budget / 8 || census[oldest as usize - 1] > affordable {
                 return marks;
             }
             newest = oldest - 1;
-            while oldest > 0 && census[usize::from(oldest - 1)] <= affordable {
+            while oldest > 0 && census[oldest as usize - 1] <= affordable {
                 oldest -= 1;
-                affordable -= census[usize::from(oldest)];
+                affordable -= census[oldest as usize];
             }
         }
     }
@@ -94,10 +94,10 @@ impl Engine {
         let now = self.clock.now(&self.store);
         // Stamps restart low, so that the clock has room to run until the next collection.
         let restart = now.saturating_sub(TICKS as Stamp / 2);
-        self.store.leaves.compact(marks.ids(LEAVES));
+        self.store.leaves.compact(marks.numbers(LEAVES));
         for (table, nodes) in self.store.nodes.iter_mut().enumerate() {
             let lower = |id: Id| renumber(below(table, id));
-            nodes.compact(marks.ids(table), |node| Node {
+            nodes.compact(marks.numbers(table), |node| Node {
                 children: match stands_in_for(node.children) {
                     Some(id) => stand_in(renumber((table, id)), node.children[2]),
                     None => node.children.map(lower),

@@ -6,9 +6,23 @@ use ahash::RandomState;
 /// Fixed seeds, so that a run's speed can be reproduced. No result depends on them.
 const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
 
-/// Four ids as the two words that the tables store.
+/// Four ids as the two words that the tables store: the northern two, then the southern.
+pub(super) type Key = [u64; 2];
+
+/// The square that has the eastern half of one, and the western half of its neighbour.
 #[inline(always)]
-pub(super) fn pack([nw, ne, sw, se]: Quad) -> [u64; 2] {
+pub(super) fn beside(west: Key, east: Key) -> Key {
+    [west[0] >> 32 | east[0] << 32, west[1] >> 32 | east[1] << 32]
+}
+
+/// The square that has the southern half of one, and the northern half of its neighbour.
+#[inline(always)]
+pub(super) fn between(north: Key, south: Key) -> Key {
+    [north[1], south[0]]
+}
+
+#[inline(always)]
+pub(super) fn pack([nw, ne, sw, se]: Quad) -> Key {
     [
         u64::from(nw) | u64::from(ne) << 32,
         u64::from(sw) | u64::from(se) << 32,
@@ -16,7 +30,7 @@ pub(super) fn pack([nw, ne, sw, se]: Quad) -> [u64; 2] {
 }
 
 #[inline(always)]
-pub(super) fn unpack([north, south]: [u64; 2]) -> Quad {
+pub(super) fn unpack([north, south]: Key) -> Quad {
     [
         north as u32,
         (north >> 32) as u32,

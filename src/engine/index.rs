@@ -1,6 +1,6 @@
 //! A hash index from records to their ids, which any number of threads can add to at once.
 //!
-//! It holds no keys, only ids and ten bits of each one's hash, so it is small enough to stay in
+//! It holds no keys, only ids and nine bits of each one's hash, so it is small enough to stay in
 //! the cache long after the records have outgrown it. Readers never wait. A writer takes the next
 //! slot of a group with one compare-and-swap, writes its record, and then publishes the tag.
 
@@ -20,8 +20,8 @@ const LOWEST: u64 = ((1 << IN_USE) - 1) / ((1 << TAG_BITS) - 1);
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe {
     group: u32,
-    /// At least 2, so that a free slot never matches.
-    tag: u32,
+    /// The low bits of the hash.
+    low: u32,
 }
 
 /// Never full: its table has fewer ids than it has slots.
@@ -29,15 +29,44 @@ pub(super) struct Probe {
 pub(super) struct Index<'a>(pub &'a [Group]);
 
 impl Probe {
+    /// At least 2, so that a free slot never matches.
+    #[inline(always)]
+    fn tag(self) -> u64 {
+        (u64::from(self.low) % (1 << TAG_BITS)) | 2
+    }
+
     /// The top bit of each tag that is equal to this one. Above the first, some may only be close.
     #[inline(always)]
     fn matches(self, tags: u64) -> u64 {
-        let differences = tags ^ (u64::from(self.tag) * LOWEST);
+        let differences = tags ^ (self.tag() * LOWEST);
         differences.wrapping_sub(LOWEST) & !differences & (LOWEST << (TAG_BITS - 1))
     }
 }
 
+#[inline(always)]
+fn has_room(tags: u64) -> bool {
+    ((tags >> IN_USE) as usize) < SLOTS
+}
+
 impl Group {
+    /// Fills the next slot of a group that has room, unless its tags are no longer these.
+    #[inline(always)]
+    fn append(&self, tags: u64, probe: Probe, id: Id, write: impl Fn()) -> bool {
+        let slot = (tags >> IN_USE) as usize;
+        // Whoever takes the next slot is the only one to write the tags, until they count it.
+        if self.ids[slot]
+            .compare_exchange(EMPTY, id, Relaxed, Relaxed)
+            .is_err()
+        {
+            yield_to_writer();
+            return false;
+        }
+        write();
+        let tag = probe.tag() << (slot * TAG_BITS);
+        self.tags.store(tags + tag + (1 << IN_USE), Release);
+        true
+    }
+
     /// The id of the first match, or with none, of the last slot.
     #[inline(always)]
     fn first(&self, matches: u64) -> Id {
@@ -55,7 +84,7 @@ impl Index<'_> {
         self.0.prefetch(group);
         Probe {
             group: group as u32,
-            tag: (hash as u32 % (1 << TAG_BITS)).max(2),
+            low: hash as u32,
         }
     }
 
@@ -64,7 +93,7 @@ impl Index<'_> {
     #[inline(always)]
     pub fn guess(self, probe: Probe) -> Id {
         let group = &self.0[probe.group as usize];
-        // Acquire: pairs with the Release in `intern`, so that a tag comes with its id and record.
+        // Acquire: pairs with the Release in `append`, so that a tag comes with its id and record.
         let matches = probe.matches(group.tags.load(Acquire));
         select_unpredictable(matches != 0, group.first(matches), EMPTY)
     }
@@ -84,10 +113,10 @@ impl Index<'_> {
                 }
                 matches &= matches - 1;
             }
-            if ((tags >> IN_USE) as usize) < SLOTS {
+            if has_room(tags) {
                 return Err((at, tags));
             }
-            at = if at + 1 == self.0.len() { 0 } else { at + 1 };
+            at = self.after(at);
         }
     }
 
@@ -98,24 +127,37 @@ impl Index<'_> {
         probe: Probe,
         is_it: impl Fn(Id) -> bool,
         fresh: Id,
-        write: impl FnOnce(),
+        write: impl Fn(),
     ) -> Id {
         loop {
             let (at, tags) = match self.search(probe, &is_it) {
                 Ok(id) => return id,
                 Err(room) => room,
             };
-            let (group, slot) = (&self.0[at], (tags >> IN_USE) as usize);
-            // Whoever takes the next slot is the only one to write the tags, until they count it.
-            let taken = group.ids[slot].compare_exchange(EMPTY, fresh, Relaxed, Relaxed);
-            if taken.is_ok() {
-                write();
-                let tag = u64::from(probe.tag) << (slot * TAG_BITS);
-                group.tags.store(tags + tag + (1 << IN_USE), Release);
+            if self.0[at].append(tags, probe, fresh, &write) {
                 return fresh;
             }
-            yield_to_writer();
         }
+    }
+
+    /// Adds a record that is written, and is known to be like no other.
+    #[inline(always)]
+    pub fn add(self, probe: Probe, id: Id) {
+        let mut at = probe.group as usize;
+        loop {
+            let group = &self.0[at];
+            let tags = group.tags.load(Relaxed);
+            if !has_room(tags) {
+                at = self.after(at);
+            } else if group.append(tags, probe, id, || {}) {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn after(self, at: usize) -> usize {
+        if at + 1 == self.0.len() { 0 } else { at + 1 }
     }
 }
 

@@ -10,16 +10,8 @@ use crate::Result;
 use crate::tree::{EMPTY, Id};
 use std::sync::atomic::Ordering::Relaxed;
 
-/// The id of the leaf with this number, which is not 0. No node has it.
-#[inline(always)]
-pub(super) fn leaf_id(number: u32) -> Id {
-    number * 4 + 3
-}
-
-#[inline(always)]
-pub(super) fn is_leaf(id: Id) -> bool {
-    id % 4 == 3
-}
+/// The bit that marks an id as a leaf's. The rest is its number.
+pub(super) const LEAF: Id = 1 << 31;
 
 /// Leaf 0 is all zero, and so is every leaf not in use.
 pub(super) struct Leaves {
@@ -31,7 +23,7 @@ pub(super) struct Leaves {
 
 #[inline(always)]
 fn stored(words: &[AtomicU64], id: Id, width: usize) -> &[AtomicU64] {
-    &words[id as usize / 4 * width..][..width]
+    &words[(id & !LEAF) as usize * width..][..width]
 }
 
 impl Leaves {
@@ -72,7 +64,8 @@ impl Leaves {
     #[inline(always)]
     pub fn prefetch(&self, id: Id, width: usize) {
         for line in 0..width.div_ceil(8) {
-            self.words.prefetch(id as usize / 4 * width + line * 8);
+            self.words
+                .prefetch((id & !LEAF) as usize * width + line * 8);
         }
     }
 
@@ -92,7 +85,7 @@ impl Leaves {
             let pairs = stored(&self.words, id, words.len()).iter().zip(words);
             pairs.fold(0, |any, (stored, word)| any | stored.load(Relaxed) ^ word) == 0
         };
-        let fresh = leaf_id(self.table.fresh(own)?);
+        let fresh = self.table.fresh(own)? | LEAF;
         let write = || self.write(fresh, words);
         let id = self.table.index().intern(probe, is_it, fresh, write);
         own.start += u32::from(id == fresh);
@@ -106,9 +99,9 @@ impl Leaves {
         self.words.resize(capacity * width)?;
         let words: &[AtomicU64] = &self.words;
         self.table.reindex(capacity, threads, stop, |number| {
-            let leaf = stored(words, leaf_id(number), width);
+            let leaf = stored(words, number, width);
             let used = leaf.iter().any(|word| word.load(Relaxed) != 0);
-            used.then(|| (leaf_id(number), hash_from(leaf, |word| word.load(Relaxed))))
+            used.then(|| (number | LEAF, hash_from(leaf, |word| word.load(Relaxed))))
         })
     }
 
@@ -118,7 +111,7 @@ impl Leaves {
         let (mut words, mut len) = (vec![0; self.width], 1);
         for id in kept {
             self.read(id, &mut words);
-            self.write(leaf_id(len as u32), &words);
+            self.write(len as Id, &words);
             len += 1;
         }
         // Failing to shrink only leaves more to clear.

@@ -1,8 +1,7 @@
 //! Which nodes and leaves a collection keeps, and the ids that they get afterwards.
 
-use super::leaves::{is_leaf, leaf_id};
+use super::leaves::LEAF;
 use super::memo::stands_in_for;
-use super::nodes::node_id;
 use super::store::{Counts, LEAVES, Store, TABLES, table_of};
 use crate::tree::{EMPTY, Id};
 
@@ -13,7 +12,7 @@ pub(super) type Record = (usize, Id);
 #[inline(always)]
 pub(super) fn below(table: usize, id: Id) -> Record {
     let lower = (table + LEAVES - 1) % LEAVES;
-    (if is_leaf(id) { LEAVES } else { lower }, id)
+    (if id & LEAF != 0 { LEAVES } else { lower }, id)
 }
 
 /// For each table, one bit for each id.
@@ -26,23 +25,13 @@ pub(super) struct Marks {
 
 #[inline(always)]
 fn locate(id: Id) -> (usize, u64) {
-    (id as usize / 64, 1 << (id % 64))
-}
-
-/// The id of a table's record with this number.
-#[inline(always)]
-fn id_of(table: usize, number: u32) -> Id {
-    match table {
-        LEAVES => leaf_id(number),
-        _ => node_id(number),
-    }
+    ((id & !LEAF) as usize / 64, 1 << (id % 64))
 }
 
 impl Marks {
     pub fn new(store: &Store) -> Marks {
         let bits: [Vec<u64>; TABLES] = std::array::from_fn(|table| {
-            let end = id_of(table, store.table(table).len() as u32);
-            let mut words = vec![0; locate(end).0 + 1];
+            let mut words = vec![0; store.table(table).len().div_ceil(64)];
             words[0] = 1;
             words
         });
@@ -109,8 +98,8 @@ impl Marks {
             .map(|words| words.iter().map(|word| word.count_ones() as usize).sum())
     }
 
-    /// A table's marked ids, in rising order and without empty space.
-    pub fn ids(&self, table: usize) -> impl Iterator<Item = Id> {
+    /// A table's marked numbers, in rising order and without empty space.
+    pub fn numbers(&self, table: usize) -> impl Iterator<Item = Id> {
         let set_bits = |(index, &word): (u32, &u64)| {
             std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)))
                 .take_while(|&rest| rest != 0)
@@ -131,7 +120,7 @@ impl Marks {
             debug_assert!(self.has((table, id)));
             let (word, bit) = locate(id);
             let lower = self.bits[table][word] & (bit - 1);
-            id_of(table, before[table][word] + lower.count_ones())
+            (before[table][word] + lower.count_ones()) | id & LEAF
         }
     }
 }

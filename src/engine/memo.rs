@@ -4,6 +4,7 @@
 //! computes the same square. It then publishes the result, or gives up the claim.
 
 use super::nodes::{Nodes, Query};
+use super::region::Entry;
 use crate::tree::{EMPTY, Id, Quad};
 use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -14,7 +15,7 @@ pub(super) const PENDING: Id = Id::MAX - 1;
 pub(super) const UNKNOWN: Id = Id::MAX;
 
 /// How recently a result was used. Collection keeps the highest.
-pub(super) type Stamp = u8;
+pub(super) type Stamp = u32;
 
 /// A node's own result is for its full stride. A result for less is kept in a stand-in with these
 /// children: the node, and the tag of the count. No node looks like it, since `UNKNOWN` is no id.
@@ -28,73 +29,61 @@ pub(super) fn stands_in_for(children: Quad) -> Option<Id> {
     (children[3] == UNKNOWN).then_some(children[0])
 }
 
-impl Nodes<'_> {
-    /// A node's result, `PENDING` or `UNKNOWN`.
+/// How many queries are looked up at a time. Their cache lines must fit in the nearest cache.
+pub(super) const GLANCE: usize = 128;
+
+impl Entry {
+    /// The node's result, `PENDING` or `UNKNOWN`.
     #[inline(always)]
-    pub fn result(self, id: Id) -> Id {
-        let (line, way) = self.locate(id);
+    pub fn result(&self) -> Id {
         // Acquire: pairs with `publish`, so that a result comes with its node.
-        line.results[way].load(Acquire)
+        self.result.load(Acquire)
     }
 
-    /// A node's `result`, with a note that it is in use at this time.
+    /// Claims the node, unless it has a result or another claim on it stands.
     #[inline(always)]
-    pub fn recall(self, id: Id, now: Stamp) -> Id {
-        if now != 0 {
-            self.touch(id, now);
-        }
-        self.result(id)
-    }
-
-    /// Claims a node, unless it has a result or another claim on it stands.
-    #[inline(always)]
-    pub fn claim(self, id: Id) -> bool {
-        let (line, way) = self.locate(id);
-        let result = &line.results[way];
-        result.load(Relaxed) == UNKNOWN
-            && result
+    pub fn claim(&self) -> bool {
+        let claim = || {
+            self.result
                 .compare_exchange(UNKNOWN, PENDING, Relaxed, Relaxed)
-                .is_ok()
+        };
+        self.result.load(Relaxed) == UNKNOWN && claim().is_ok()
     }
 
     /// Ends a claim, with a result or as `UNKNOWN`. Results are written nowhere else.
     #[inline(always)]
-    pub fn publish(self, id: Id, result: Id) {
-        let (line, way) = self.locate(id);
-        line.results[way].store(result, Release);
+    pub fn publish(&self, result: Id) {
+        self.result.store(result, Release);
     }
 
-    /// Notes that a node's result is in use at this time.
+    /// Notes that the node's result is in use at this time.
     #[inline(always)]
-    pub fn touch(self, id: Id, now: Stamp) {
-        let (line, way) = self.locate(id);
-        if line.stamps[way].load(Relaxed) < now {
-            line.stamps[way].store(now, Relaxed);
+    pub fn touch(&self, now: Stamp) {
+        if self.stamp.load(Relaxed) < now {
+            self.stamp.store(now, Relaxed);
         }
     }
+}
 
-    /// Answers the queries whose nodes are guessed right and have their results, which is most of
-    /// them, with no branch to mispredict. Lists the rest in `unanswered`, and returns how many.
+impl Nodes<'_> {
+    /// Answers those of at most `GLANCE` queries whose nodes are guessed right and have their
+    /// results, which is most of them, with no branch to mispredict. Returns the rest, by number.
     #[inline(never)]
-    pub fn glance<const TOUCH: bool>(
+    pub fn glance<'a>(
         self,
         queries: &mut [Query],
         results: &mut [Id],
-        unanswered: &mut [u32],
-        now: Stamp,
-    ) -> usize {
+        unanswered: &'a mut [u8; GLANCE],
+    ) -> &'a [u8] {
         self.guess(queries);
         let mut count = 0;
         for (at, query) in queries.iter().enumerate() {
-            let right = self.has_key(query.guess, query.key);
-            let result = select_unpredictable(right, self.result(query.guess), UNKNOWN);
-            if TOUCH {
-                self.touch(query.guess, select_unpredictable(right, now, 0));
-            }
+            let node = self.get(query.guess);
+            let result = select_unpredictable(node.has_key(query.key), node.result(), UNKNOWN);
             results[query.place as usize] = result;
-            unanswered[count] = at as u32;
+            unanswered[count % GLANCE] = at as u8;
             count += usize::from(result >= PENDING);
         }
-        count
+        &unanswered[..count]
     }
 }

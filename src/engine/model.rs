@@ -2,8 +2,8 @@
 //! and writes can be seen. `docs/development.md` has the command.
 
 use super::crew::{Crew, Job, NEVER, Task};
-use super::memo::{PENDING, UNKNOWN};
-use super::nodes::{NodeTable, Nodes, Query, node_id};
+use super::memo::{GLANCE, PENDING, UNKNOWN};
+use super::nodes::{NodeTable, Nodes, Query};
 use super::plan::Stride;
 use crate::tree::{Id, Quad};
 use loom::sync::Arc;
@@ -30,12 +30,12 @@ fn claim(nodes: Nodes<'_>, square: Quad, number: u32) -> (Id, bool) {
     nodes.guess(&mut queries);
     let interned = nodes.intern(&queries[0], (PENDING, 0), &mut (number..number + 1));
     let (id, is_new) = interned.unwrap();
-    (id, is_new || nodes.claim(id))
+    (id, is_new || nodes.get(id).claim())
 }
 
 fn glance(nodes: Nodes<'_>, square: Quad) -> Id {
     let mut result = [0];
-    nodes.glance::<false>(&mut [Query::new(square)], &mut result, &mut [0], 0);
+    nodes.glance(&mut [Query::new(square)], &mut result, &mut [0; GLANCE]);
     result[0]
 }
 
@@ -47,7 +47,7 @@ fn equal_nodes_get_one_id() {
             nodes.node([1, 2, 3, 4], &mut (0..0)).unwrap()
         });
         assert_eq!(a, b);
-        let children = [1, 2].map(|number| table.view().children(node_id(number)));
+        let children = [1, 2].map(|number| table.view().children(number));
         assert!(children == [[1, 2, 3, 4], [0; 4]] || children == [[0; 4], [1, 2, 3, 4]]);
     });
 }
@@ -70,7 +70,7 @@ fn one_thread_claims_a_square_whether_new_or_abandoned() {
         let table = table();
         let [a, b] = race(&table, |nodes, side| claim(nodes, [1, 2, 3, 4], side + 1));
         assert!(a.0 == b.0 && a.1 != b.1);
-        table.view().publish(a.0, UNKNOWN);
+        table.view().get(a.0).publish(UNKNOWN);
         let [a, b] = race(&table, |nodes, _| claim(nodes, [1, 2, 3, 4], 3));
         assert!(a.0 == b.0 && a.1 != b.1);
     });
@@ -83,7 +83,9 @@ fn a_result_is_seen_only_with_its_node() {
         race(&table, |nodes, side| {
             if side == 1 {
                 let (id, _) = claim(nodes, [1, 2, 3, 4], 1);
-                nodes.publish(id, nodes.node([5, 6, 7, 8], &mut (2..3)).unwrap());
+                nodes
+                    .get(id)
+                    .publish(nodes.node([5, 6, 7, 8], &mut (2..3)).unwrap());
             } else {
                 let result = glance(nodes, [1, 2, 3, 4]);
                 assert!(result >= PENDING || nodes.children(result) == [5, 6, 7, 8]);

@@ -1,33 +1,26 @@
 //! Canonical nodes: each four children are stored once, and known by an id.
 //!
 //! Every square that the recursion meets is a node, with its result beside its children, so this
-//! table is the [`memo`](super::memo) too. Three nodes share a cache line. An id is its line's
-//! number times four, plus its place there, and the ids that this leaves over are the leaves'.
+//! table is the [`memo`](super::memo) too.
 
 use super::crew::Stop;
-use super::hash::{hash, pack, unpack};
+use super::hash::{Key, hash, pack, unpack};
 use super::index::{Index, Probe};
 use super::memo::{Stamp, UNKNOWN};
-use super::region::{Line, Prefetch, Region};
+use super::region::{Entry, Prefetch, Region};
 use super::table::{Full, INDEX_BYTES, Numbers, Table};
 use crate::Result;
 use crate::tree::{EMPTY, Id, Quad};
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The memory that one node takes, with its share of the index.
-pub(super) const NODE_BYTES: usize = size_of::<Line>().div_ceil(3) + INDEX_BYTES;
-
-/// The id of the node with this number.
-#[inline(always)]
-pub(super) fn node_id(number: u32) -> Id {
-    number + number / 3
-}
+pub(super) const NODE_BYTES: usize = size_of::<Entry>() + INDEX_BYTES;
 
 /// A node to look up by its children, and where in a batch the answer goes.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct Query {
-    pub key: [u64; 2],
+    pub key: Key,
     pub place: u32,
     /// What `guess` made of it.
     pub guess: Id,
@@ -59,7 +52,7 @@ pub(super) struct Node {
 /// Node 0 is empty space, and is its own result. A node that is not in use has no children.
 #[derive(Default)]
 pub(super) struct NodeTable {
-    lines: Region<Line>,
+    entries: Region<Entry>,
     pub table: Table,
 }
 
@@ -67,54 +60,57 @@ pub(super) struct NodeTable {
 /// table's fields after every atomic.
 #[derive(Clone, Copy)]
 pub(super) struct Nodes<'a> {
-    lines: &'a [Line],
+    entries: &'a [Entry],
     index: Index<'a>,
     table: &'a Table,
 }
 
-impl<'a> Nodes<'a> {
-    /// A node's line, and its place there.
+impl Entry {
     #[inline(always)]
-    pub fn locate(self, id: Id) -> (&'a Line, usize) {
-        (&self.lines[id as usize / 4], id as usize % 4)
+    pub fn key(&self) -> Key {
+        // Relaxed: whoever knows an id acquired it after the node was written.
+        [self.key[0].load(Relaxed), self.key[1].load(Relaxed)]
     }
 
     #[inline(always)]
-    pub fn has_key(self, id: Id, key: [u64; 2]) -> bool {
-        let [north, south] = self.lines[id as usize / 4].key(id);
+    pub fn has_key(&self, key: Key) -> bool {
+        let [north, south] = self.key();
         (north ^ key[0]) | (south ^ key[1]) == 0
     }
 
-    #[inline(always)]
-    pub fn children(self, id: Id) -> Quad {
-        unpack(self.lines[id as usize / 4].key(id))
-    }
-
-    pub fn read(self, id: Id) -> Node {
-        let (line, way) = self.locate(id);
+    pub fn read(&self) -> Node {
         Node {
-            children: self.children(id),
-            result: self.result(id),
-            stamp: line.stamps[way].load(Relaxed),
+            children: unpack(self.key()),
+            result: self.result(),
+            stamp: self.stamp.load(Relaxed),
         }
     }
 
     #[inline(always)]
-    fn write(self, id: Id, key: [u64; 2], result: Id, stamp: Stamp) {
-        let (line, way) = self.locate(id);
-        line.keys[way][0].store(key[0], Relaxed);
-        line.keys[way][1].store(key[1], Relaxed);
-        line.results[way].store(result, Relaxed);
-        line.stamps[way].store(stamp, Relaxed);
+    fn write(&self, key: Key, result: Id, stamp: Stamp) {
+        self.key[0].store(key[0], Relaxed);
+        self.key[1].store(key[1], Relaxed);
+        self.result.store(result, Relaxed);
+        self.stamp.store(stamp, Relaxed);
+    }
+}
+
+impl<'a> Nodes<'a> {
+    #[inline(always)]
+    pub fn get(self, id: Id) -> &'a Entry {
+        &self.entries[id as usize]
     }
 
-    /// Starts fetching each square's children.
     #[inline(always)]
-    pub fn prefetch(self, squares: impl Iterator<Item = Quad>) {
-        for square in squares {
-            for id in square {
-                self.lines.prefetch(id as usize / 4);
-            }
+    pub fn children(self, id: Id) -> Quad {
+        unpack(self.get(id).key())
+    }
+
+    /// Starts fetching a square's children.
+    #[inline(always)]
+    pub fn prefetch(self, square: Quad) {
+        for id in square {
+            self.entries.prefetch(id as usize);
         }
     }
 
@@ -126,7 +122,7 @@ impl<'a> Nodes<'a> {
         }
         for query in queries {
             query.guess = self.index.guess(query.probe);
-            self.lines.prefetch(query.guess as usize / 4);
+            self.entries.prefetch(query.guess as usize);
         }
     }
 
@@ -139,12 +135,12 @@ impl<'a> Nodes<'a> {
         (result, stamp): (Id, Stamp),
         own: &mut Numbers,
     ) -> Result<(Id, bool), Full> {
-        let (fresh, key) = (node_id(self.table.fresh(own)?), query.key);
+        let (fresh, key) = (self.table.fresh(own)?, query.key);
         let write = || {
-            self.write(fresh, key, result, stamp);
-            self.lines.prefetch(fresh as usize / 4 + 8);
+            self.get(fresh).write(key, result, stamp);
+            self.entries.prefetch(fresh as usize + 24);
         };
-        let is_it = |id: Id| self.has_key(id, key);
+        let is_it = |id: Id| self.get(id).has_key(key);
         let id = self.index.intern(query.probe, is_it, fresh, write);
         own.start += u32::from(id == fresh);
         Ok((id, id == fresh))
@@ -160,7 +156,7 @@ impl<'a> Nodes<'a> {
         self.guess(queries);
         made.clear();
         for query in queries {
-            made.push(if self.has_key(query.guess, query.key) {
+            made.push(if self.get(query.guess).has_key(query.key) {
                 query.guess
             } else if query.key == [0; 2] {
                 EMPTY
@@ -182,20 +178,11 @@ impl<'a> Nodes<'a> {
     }
 }
 
-impl Line {
-    #[inline(always)]
-    fn key(&self, id: Id) -> [u64; 2] {
-        let [north, south] = &self.keys[id as usize % 4];
-        // Relaxed: whoever knows an id acquired it after the node was written.
-        [north.load(Relaxed), south.load(Relaxed)]
-    }
-}
-
 impl NodeTable {
     #[inline(always)]
     pub fn view(&self) -> Nodes<'_> {
         Nodes {
-            lines: &self.lines,
+            entries: &self.entries,
             index: self.table.index(),
             table: &self.table,
         }
@@ -205,11 +192,10 @@ impl NodeTable {
     /// an error, the nodes can be read but not looked up.
     pub fn resize(&mut self, capacity: usize, threads: usize, stop: Stop<'_>) -> Result<()> {
         let capacity = capacity.max(self.table.len());
-        self.lines.resize(capacity.div_ceil(3))?;
-        let lines: &[Line] = &self.lines;
-        self.table.reindex(capacity, threads, stop, |number| {
-            let id = node_id(number);
-            let key = lines[id as usize / 4].key(id);
+        self.entries.resize(capacity)?;
+        let entries: &[Entry] = &self.entries;
+        self.table.reindex(capacity, threads, stop, |id| {
+            let key = entries[id as usize].key();
             (key != [0; 2]).then(|| (id, hash(&key)))
         })
     }
@@ -218,14 +204,16 @@ impl NodeTable {
     /// Nothing can be looked up until the next `resize`.
     pub fn compact(&mut self, kept: impl Iterator<Item = Id>, edit: impl Fn(Node) -> Node) {
         let (nodes, mut len) = (self.view(), 1);
-        for node in kept.map(|id| edit(nodes.read(id))) {
-            nodes.write(node_id(len), pack(node.children), node.result, node.stamp);
+        for node in kept.map(|id| edit(nodes.get(id).read())) {
+            nodes
+                .get(len)
+                .write(pack(node.children), node.result, node.stamp);
             len += 1;
         }
         // Failing to shrink only leaves more to clear.
-        let _ = self.lines.resize(len.div_ceil(3) as usize);
-        for spare in len..(self.lines.len() * 3).min(self.table.len()) as u32 {
-            self.view().write(node_id(spare), [0; 2], EMPTY, 0);
+        let _ = self.entries.resize(len as usize);
+        for spare in &self.entries[len as usize..] {
+            spare.write([0; 2], EMPTY, 0);
         }
         self.table.truncate(len as usize);
     }

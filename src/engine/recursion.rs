@@ -15,10 +15,12 @@
 
 use super::batch::{Batch, Squares};
 use super::crew::{Halt, Job};
+use super::hash::{beside, between, pack};
 use super::nodes::Query;
 use super::plan::Stride;
-use super::worker::Worker;
-use crate::tree::{Id, Quad, block, descend, grid};
+use super::region::Entry;
+use super::worker::{Frame, Worker};
+use crate::tree::{Id, Quad, block, descend};
 
 /// Which of a square's nine parts are its four children.
 const CORNERS: [usize; 4] = [0, 2, 6, 8];
@@ -38,64 +40,62 @@ impl Worker<'_> {
 
     /// Computes and publishes the results of squares that the memo lacks.
     pub fn compute(&mut self, level: u32, stride: Stride, jobs: &[Job]) -> Result<(), Halt> {
-        let squares = self.squares(level, stride, jobs);
-        if level == self.base_level {
-            self.run_kernel(self.plan.generations(level, stride), squares)?;
-        } else {
-            let (first, second) = self.plan.halves(level, stride);
-            self.with_batches(level - 1, |this, nine, four| {
-                this.first_half(level, first, squares.clone(), nine)?;
-                this.second_half(level, second, nine.results(), four)
+        self.with_frame(
+            level,
+            |this,
+             Frame {
+                 squares,
+                 nine,
+                 four,
+             }| {
+                this.list_squares(level, stride, jobs, squares);
+                if level == this.base_level {
+                    return this.run_kernel(
+                        this.plan.generations(level, stride),
+                        squares.iter().copied(),
+                    );
+                }
+                let (first, second) = this.plan.halves(level, stride);
+                this.nine_parts(level, first, squares, nine);
+                this.results(level - 1, first, nine)?;
+                four_squares(nine.results(), four);
+                this.results(level - 1, second, four)
                     .inspect_err(|_| this.note_first_half(level, first))?;
                 this.join(level - 1, four.results().as_chunks::<4>().0.iter().copied())
-            })
-            .inspect_err(|_| self.pin_children(level, squares))?;
-        }
+            },
+        )?;
         self.publish(level, jobs);
         Ok(())
     }
 
-    /// Advances the nine overlapping parts of each square.
-    fn first_half(
-        &mut self,
-        level: u32,
-        stride: Stride,
-        squares: impl ExactSizeIterator<Item = Quad> + Clone,
-        nine: &mut Batch,
-    ) -> Result<(), Halt> {
-        let (nodes, now) = (self.store.at(level - 1), self.now);
-        nodes.prefetch(squares.clone());
-        nine.fill(squares, |square, parts: &mut Squares<'_, 9>| {
-            let grandchildren = grid(std::array::from_fn(|i| nodes.children(square[i])));
-            for i in [1, 3, 4, 5, 7] {
-                parts.ask(i, block(&grandchildren, i / 3, i % 3));
-            }
-            for (child, i) in square.into_iter().zip(CORNERS) {
-                if stride == Stride::Full {
-                    parts.recall(i, child, nodes.recall(child, now));
-                } else {
-                    parts.ask(i, block(&grandchildren, i / 3, i % 3));
+    /// Lists the nine overlapping parts of each square. Four of them are its children, which have
+    /// their full-stride results at hand.
+    #[inline(never)]
+    fn nine_parts(&self, level: u32, stride: Stride, squares: &[Quad], nine: &mut Batch) {
+        let nodes = self.store.at(level - 1);
+        squares.iter().for_each(|&square| nodes.prefetch(square));
+        nine.fill(squares, |&square, parts: &mut Squares<'_, 9>| {
+            let children: [&Entry; 4] = std::array::from_fn(|i| nodes.get(square[i]));
+            let [nw, ne, sw, se] = children.map(Entry::key);
+            let (north, south) = (beside(nw, ne), beside(sw, se));
+            parts.ask(1, north);
+            parts.ask(3, between(nw, sw));
+            parts.ask(4, between(north, south));
+            parts.ask(5, between(ne, se));
+            parts.ask(7, south);
+            for (corner, i) in CORNERS.into_iter().enumerate() {
+                match stride {
+                    Stride::Full => parts.recall(i, square[corner], children[corner].result()),
+                    _ => parts.ask(i, children[corner].key()),
                 }
             }
         });
-        self.results(level - 1, stride, nine)
-    }
-
-    /// Advances the four overlapping squares that each nine results make.
-    fn second_half(
-        &mut self,
-        level: u32,
-        stride: Stride,
-        nine: &[Id],
-        four: &mut Batch,
-    ) -> Result<(), Halt> {
-        four.fill(
-            nine.as_chunks::<3>().0.as_chunks::<3>().0.iter(),
-            |results, squares: &mut Squares<'_, 4>| {
-                (0..4).for_each(|i| squares.ask(i, block(results, i / 2, i % 2)));
-            },
-        );
-        self.results(level - 1, stride, four)
+        if self.now != 0 && stride == Stride::Full {
+            squares
+                .as_flattened()
+                .iter()
+                .for_each(|&child| nodes.get(child).touch(self.now));
+        }
     }
 
     /// The results of squares that do not advance: their centres.
@@ -105,7 +105,7 @@ impl Worker<'_> {
             self.run_kernel(0, squares)?;
         } else {
             let nodes = self.store.at(level - 1);
-            nodes.prefetch(squares.clone());
+            squares.clone().for_each(|square| nodes.prefetch(square));
             self.join(
                 level - 1,
                 squares.map(|square| std::array::from_fn(|i| nodes.children(square[i])[3 - i])),
@@ -114,4 +114,13 @@ impl Worker<'_> {
         batch.answer(&self.desk.made);
         Ok(())
     }
+}
+
+/// Lists the four overlapping squares that each nine results make.
+#[inline(never)]
+fn four_squares(nine: &[Id], four: &mut Batch) {
+    let grids = nine.as_chunks::<3>().0.as_chunks::<3>().0;
+    four.fill(grids, |results, squares: &mut Squares<'_, 4>| {
+        (0..4).for_each(|i| squares.ask(i, pack(block(results, i / 2, i % 2))));
+    });
 }

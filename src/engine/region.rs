@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use super::index::SLOTS;
-use super::sync::{AtomicU8, AtomicU32, AtomicU64};
+use super::sync::{AtomicU32, AtomicU64};
 use crate::{Error, Result};
 use std::ops::Deref;
 
@@ -18,18 +18,17 @@ pub(super) unsafe trait Zeroed: Default + Sync {}
 // SAFETY: an atomic integer has the layout of its integer.
 unsafe impl Zeroed for AtomicU64 {}
 // SAFETY: every field is an atomic integer, or an array of them.
-unsafe impl Zeroed for Line {}
+unsafe impl Zeroed for Entry {}
 // SAFETY: as above.
 unsafe impl Zeroed for Group {}
 
-/// One cache line of three nodes. `nodes` and `memo` give the fields meaning.
+/// A node as its table holds it. `nodes` and `memo` give the fields meaning.
 #[derive(Default)]
-#[repr(C, align(64))]
-pub(super) struct Line {
-    pub keys: [[AtomicU64; 2]; 3],
-    pub results: [AtomicU32; 3],
-    /// The last is not used. It is there so that the line has no padding.
-    pub stamps: [AtomicU8; 4],
+#[repr(C)]
+pub(super) struct Entry {
+    pub key: [AtomicU64; 2],
+    pub result: AtomicU32,
+    pub stamp: AtomicU32,
 }
 
 /// Half a cache line of an index. `index` gives the fields meaning.
@@ -41,7 +40,7 @@ pub(super) struct Group {
 }
 
 #[cfg(not(model_check))]
-const _: () = assert!(size_of::<Line>() == 64 && size_of::<Group>() == 32);
+const _: () = assert!(size_of::<Entry>() == 24 && size_of::<Group>() == 32);
 
 /// A resizable array of atomics, zero until written.
 pub(super) struct Region<T> {
@@ -153,18 +152,27 @@ pub(super) trait Prefetch {
 impl<T> Prefetch for [T] {
     #[inline(always)]
     fn prefetch(&self, index: usize) {
-        let _address = self.as_ptr().wrapping_add(index);
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch is a hint that never faults, and every x86-64 processor has it.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+        let item = self.as_ptr().wrapping_add(index);
+        prefetch(item.cast());
+        if size_of::<T>() > align_of::<T>() {
+            // It may end in the next cache line.
+            prefetch(item.wrapping_add(1).cast::<u8>().wrapping_sub(1));
         }
-        #[cfg(target_arch = "aarch64")]
-        // SAFETY: a prefetch is a hint that never faults, and it changes no register or memory.
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) _address, options(nostack, readonly, preserves_flags));
-        }
+    }
+}
+
+#[inline(always)]
+fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint that never faults, and every x86-64 processor has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch is a hint that never faults, and it changes no register or memory.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) _address, options(nostack, readonly, preserves_flags));
     }
 }
 

@@ -6,7 +6,8 @@ use super::Engine;
 use super::crew::{NEVER, Stop};
 use super::marks::Marks;
 use super::scratch::Scratch;
-use super::store::{Counts, LEAVES, TABLES, most};
+use super::store::{Counts, TABLES};
+use super::table::MAX_RECORDS;
 use super::worker::Desk;
 use crate::{Error, Result};
 
@@ -42,9 +43,8 @@ impl Engine {
 
     pub fn out_of_memory(&self) -> Error {
         let lens = self.store.lens();
-        Error::memory(if (0..TABLES).any(|table| lens[table] > most(table) / 2) {
-            let (nodes, leaves) = (most(0), most(LEAVES));
-            format!("out of node ids: a run can hold {nodes} nodes of a size and {leaves} leaves")
+        Error::memory(if lens.iter().any(|&len| len > MAX_RECORDS / 2) {
+            format!("out of node ids: a run can hold {MAX_RECORDS} nodes of a size")
         } else {
             let limit = self.limit as f64 / f64::from(1 << 20);
             format!("out of memory: the run does not fit in the {limit:.1} MiB that it is allowed")
@@ -56,12 +56,13 @@ impl Engine {
         let (lens, capacities) = (self.store.lens(), self.store.capacities());
         let grown = |table: usize| match capacities[table] {
             capacity if lens[table] < capacity => capacity,
-            capacity @ ..0x8000 => (capacity * 4).max(LEAST),
-            capacity => capacity * 2,
+            // Powers of two fill whole huge pages.
+            capacity @ ..0x2_0000 => 4 << capacity.max(LEAST).ilog2(),
+            capacity => (capacity + capacity / 2).next_power_of_two(),
         };
         let wanted: Counts = std::array::from_fn(grown);
         if self.store.bytes_for(wanted) <= budget
-            && (0..TABLES).all(|table| wanted[table] <= most(table))
+            && wanted.iter().all(|&count| count <= MAX_RECORDS)
         {
             self.resize(wanted, stop)?;
             return Ok(true);
@@ -79,7 +80,7 @@ impl Engine {
         let weights = weights.map(|weight| weight + LEAST);
         let spare = budget.saturating_sub(self.store.bytes_for(held));
         let scale = spare as f64 / self.store.bytes_for(weights) as f64;
-        std::array::from_fn(|i| (held[i] + (weights[i] as f64 * scale) as usize).min(most(i)))
+        std::array::from_fn(|i| (held[i] + (weights[i] as f64 * scale) as usize).min(MAX_RECORDS))
     }
 
     pub(super) fn resize(&mut self, wanted: Counts, stop: Stop<'_>) -> Result<()> {

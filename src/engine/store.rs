@@ -26,11 +26,6 @@ pub(super) fn table_of(level: u32) -> usize {
     level as usize % LEAVES
 }
 
-/// The most records that a table's ids can tell apart, less a few that the memo reserves.
-pub(super) fn most(table: usize) -> usize {
-    (if table == LEAVES { 1 << 30 } else { 3 << 30 }) - 16
-}
-
 pub(super) struct Store {
     pub nodes: [NodeTable; LEAVES],
     pub leaves: Leaves,

@@ -3,13 +3,13 @@
 #[cfg(not(all(test, model_check)))]
 pub(super) use std::{
     hint::spin_loop,
-    sync::atomic::{AtomicU8, AtomicU32, AtomicU64},
+    sync::atomic::{AtomicU32, AtomicU64},
     thread::yield_now,
 };
 
 #[cfg(all(test, model_check))]
 pub(super) use loom::{
     hint::spin_loop,
-    sync::atomic::{AtomicU8, AtomicU32, AtomicU64},
+    sync::atomic::{AtomicU32, AtomicU64},
     thread::yield_now,
 };

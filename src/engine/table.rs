@@ -13,6 +13,9 @@ use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+/// Numbers have 31 bits, less a few that the memo reserves.
+pub(super) const MAX_RECORDS: usize = (1 << 31) - 16;
+
 /// The most records for each group of the index. With more, too many overflow into the next.
 const LOAD: usize = 4;
 /// A record's share of the index.
@@ -99,7 +102,7 @@ impl Table {
         const BATCH: usize = 64;
         let len = self.len();
         (self.indexed, self.capacity, *self.next.0.get_mut()) = (false, capacity, len);
-        self.groups.resize(capacity / LOAD + 1)?;
+        self.groups.resize(capacity.div_ceil(LOAD))?;
         // This also brings in the new pages, each on one thread.
         in_parallel(threads, 0..self.groups.len(), HUGE_PAGE, stop, |range| {
             for group in &self.groups[range] {
@@ -111,14 +114,15 @@ impl Table {
             let index = self.index();
             let mut batch = [(EMPTY, Probe::default()); BATCH];
             for first in numbers.clone().step_by(BATCH) {
-                let records = (first as u32..numbers.end.min(first + BATCH) as u32).map(&record);
                 let mut count = 0;
-                for ((id, hash), place) in records.flatten().zip(&mut batch) {
-                    *place = (id, index.aim(hash));
-                    count += 1;
+                for number in first as u32..numbers.end.min(first + BATCH) as u32 {
+                    if let Some((id, hash)) = record(number) {
+                        batch[count % BATCH] = (id, index.aim(hash));
+                        count += 1;
+                    }
                 }
                 for &(id, probe) in &batch[..count] {
-                    index.intern(probe, |_| false, id, || {});
+                    index.add(probe, id);
                 }
             }
         });

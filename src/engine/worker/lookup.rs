@@ -1,10 +1,10 @@
 //! Looking a batch up in the memo, and claiming what is missing.
 
-use super::{Desk, Worker};
+use super::Worker;
 use crate::engine::batch::Batch;
 use crate::engine::crew::Halt;
 use crate::engine::hash::pack;
-use crate::engine::memo::{PENDING, UNKNOWN, stand_in};
+use crate::engine::memo::{GLANCE, PENDING, UNKNOWN, stand_in};
 use crate::engine::nodes::Query;
 use crate::engine::plan::Stride;
 use crate::engine::store::table_of;
@@ -30,35 +30,33 @@ impl Worker<'_> {
 
     fn claim(&mut self, level: u32, batch: &mut Batch) -> Result<(), Full> {
         let (nodes, now) = (self.store.at(level), self.now);
-        let Desk {
-            ids, unanswered, ..
-        } = self.desk;
+        let own = &mut self.desk.ids[table_of(level)];
         let (queries, results, misses) = batch.parts();
-        if unanswered.len() < queries.len() {
-            unanswered.resize(queries.len(), 0);
-        }
-        let count = match now {
-            0 => nodes.glance::<false>(queries, results, unanswered, now),
-            _ => nodes.glance::<true>(queries, results, unanswered, now),
-        };
-        misses.claim_recalled(|id| nodes.claim(id));
-        for &at in &unanswered[..count] {
-            let query = &queries[at as usize];
-            let (id, is_new) = nodes.intern(query, (PENDING, now), &mut ids[table_of(level)])?;
-            misses.add(query.place, id);
-            if is_new || nodes.claim(id) {
-                misses.jobs.push(id);
+        misses.claim_recalled(|id| nodes.get(id).claim());
+        let mut unanswered = [0; GLANCE];
+        for queries in queries.chunks_mut(GLANCE) {
+            for &at in nodes.glance(queries, results, &mut unanswered) {
+                let query = &mut queries[usize::from(at)];
+                let (id, is_new) = nodes.intern(query, (PENDING, now), own)?;
+                query.guess = id;
+                misses.add(query.place, id);
+                if is_new || nodes.get(id).claim() {
+                    misses.jobs.push(id);
+                }
             }
             if now != 0 {
-                nodes.touch(id, now);
+                queries
+                    .iter()
+                    .for_each(|query| nodes.get(query.guess).touch(now));
             }
         }
+        misses.looked_up = true;
         Ok(())
     }
 
     #[cold]
     pub fn abandon(&self, level: u32, jobs: &[Id]) {
         let nodes = self.store.at(level);
-        jobs.iter().for_each(|&id| nodes.publish(id, UNKNOWN));
+        jobs.iter().for_each(|&id| nodes.get(id).publish(UNKNOWN));
     }
 }

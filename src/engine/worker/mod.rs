@@ -26,8 +26,13 @@ pub(super) struct Work {
     pub effort: u64,
 }
 
-/// Boxed, so that lending them moves a pointer and a level's stack frame stays small.
-type Batches = Box<[Batch; 2]>;
+/// What one level of the recursion works in.
+#[derive(Default)]
+pub(super) struct Frame {
+    pub squares: Vec<Quad>,
+    pub nine: Batch,
+    pub four: Batch,
+}
 
 /// What a thread keeps from one attempt to the next.
 #[derive(Default)]
@@ -46,10 +51,11 @@ pub(super) struct Desk {
     costs: Vec<u64>,
     /// The seat to offer work to next.
     neighbour: usize,
-    batches: Vec<Batches>,
+    /// Boxed, so that lending one moves a pointer and a level's stack frame stays small.
+    #[expect(clippy::vec_box)]
+    frames: Vec<Box<Frame>>,
     tasks: Vec<Task>,
     joining: Vec<Query>,
-    unanswered: Vec<u32>,
     probes: Vec<Probe>,
     words: Vec<u64>,
 }
@@ -115,39 +121,42 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// The square that each job is to advance.
+    /// Lists the square that each job is to advance.
     #[inline(always)]
-    pub fn squares<'j>(
-        &self,
-        level: u32,
-        stride: Stride,
-        jobs: &'j [Job],
-    ) -> impl ExactSizeIterator<Item = Quad> + Clone + use<'a, 'j> {
+    pub fn list_squares(&self, level: u32, stride: Stride, jobs: &[Job], squares: &mut Vec<Quad>) {
         let nodes = self.store.at(level);
-        jobs.iter().map(move |&job| match stride {
-            Stride::Full => nodes.children(job),
-            _ => nodes.children(nodes.children(job)[0]),
-        })
+        squares.extend(jobs.iter().map(|&job| nodes.children(job)));
+        if stride != Stride::Full {
+            for stand_in in squares {
+                *stand_in = nodes.children(stand_in[0]);
+            }
+        }
     }
 
-    /// Lends two batches for squares of this level. If the work halts, their nodes are pinned.
+    /// Lends a frame for squares of this level. If the work halts, what it had found is pinned.
     #[inline(always)]
-    pub fn with_batches<T>(
+    pub fn with_frame<T>(
         &mut self,
         level: u32,
-        work: impl FnOnce(&mut Self, &mut Batch, &mut Batch) -> Result<T, Halt>,
+        work: impl FnOnce(&mut Self, &mut Frame) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
-        let mut batches = self.desk.batches.pop().unwrap_or_default();
-        let [first, second] = &mut *batches;
-        first.clear();
-        second.clear();
-        let outcome = work(self, first, second);
-        if outcome.is_err() {
-            let found = first.found().chain(second.found());
-            self.desk.pins.extend(found.map(|id| (level, id)));
+        let mut frame = self.desk.frames.pop().unwrap_or_default();
+        frame.squares.clear();
+        frame.nine.clear();
+        frame.four.clear();
+        let outcome = work(self, &mut frame);
+        if outcome.is_err() && level > self.base_level {
+            self.pin(level - 1, &frame);
         }
-        self.desk.batches.push(batches);
+        self.desk.frames.push(frame);
         outcome
+    }
+
+    #[cold]
+    fn pin(&mut self, level: u32, frame: &Frame) {
+        let children = frame.squares.as_flattened().iter().copied();
+        let found = children.chain(frame.nine.found()).chain(frame.four.found());
+        self.desk.pins.extend(found.map(|id| (level, id)));
     }
 
     #[cold]
@@ -155,14 +164,6 @@ impl<'a> Worker<'a> {
         if stride == Stride::Full {
             self.desk.reached = self.desk.reached.max(Some(level - 3));
         }
-    }
-
-    /// Pins the results that were recalled, and so were no batch's queries.
-    #[cold]
-    pub fn pin_children(&mut self, level: u32, squares: impl Iterator<Item = Quad>) {
-        self.desk
-            .pins
-            .extend(squares.flatten().map(|id| (level - 1, id)));
     }
 
     /// Makes the node of this level that has each quad as its children.
@@ -184,7 +185,7 @@ impl<'a> Worker<'a> {
     pub fn publish(&self, level: u32, jobs: &[Job]) {
         let nodes = self.store.at(level);
         for (&job, &result) in jobs.iter().zip(&self.desk.made) {
-            nodes.publish(job, result);
+            nodes.get(job).publish(result);
         }
     }
 }
@@ -192,7 +193,7 @@ impl<'a> Worker<'a> {
 impl Desk {
     /// Gives back the memory of batches that were wider than the next ones will be.
     pub fn drop_batches(&mut self) {
-        self.batches = Vec::new();
+        self.frames = Vec::new();
     }
 
     pub fn new() -> Desk {

@@ -9,6 +9,10 @@ use crate::engine::plan::Stride;
 /// The fewest squares that are worth handing to another thread, which costs about a microsecond.
 const LEAST_TASK: u64 = 8;
 
+/// One new node is in four squares, which need the same results. Two threads would only wait for
+/// each other there.
+const LEAST_JOBS: usize = 6;
+
 /// A base case takes about as long as this many squares of a higher level.
 const BASE_CASE_EFFORT: u64 = 3;
 
@@ -67,7 +71,9 @@ impl Worker<'_> {
             .copied()
             .unwrap_or(u64::MAX);
         for _ in 0..others.min(3) {
-            if cost.saturating_mul(jobs.len() as u64 / 2) < LEAST_TASK * 16 {
+            if jobs.len() < LEAST_JOBS
+                || cost.saturating_mul(jobs.len() as u64 / 2) < LEAST_TASK * 16
+            {
                 break;
             }
             let desk = &mut *self.desk;
@@ -91,8 +97,8 @@ impl Worker<'_> {
         let (_, results, misses) = batch.parts();
         for &(place, id) in misses.pending() {
             results[place as usize] = loop {
-                match nodes.result(id) {
-                    PENDING => self.help(level, || nodes.result(id) != PENDING)?,
+                match nodes.get(id).result() {
+                    PENDING => self.help(level, || nodes.get(id).result() != PENDING)?,
                     // Whoever had claimed it has halted.
                     UNKNOWN => return Err(self.crew.halt()),
                     result => break result,
