@@ -93,14 +93,17 @@ impl Run {
     fn next_count(&self) -> BigUint {
         match self.step {
             _ if self.odd => 1u32.into(),
-            Some(step) if self.left.bits() > step => BigUint::from(1u32) << step,
+            // A short last step would cost a whole walk, so the one before takes it in.
+            Some(step) if self.left.bits() > step + u64::from(self.wary == 0) => {
+                BigUint::from(1u32) << step
+            }
             _ => self.left.clone(),
         }
     }
 
     /// Whether a jump has gone on for long, and shorter ones would not be mostly walks.
     fn is_overdue(&self, engine: &Engine, work: Work) -> bool {
-        work.effort > self.patience.max(engine.loaded as u64 * 16)
+        work.effort > self.patience.max(engine.loaded as u64 * 32)
             && work.partial * 16 < work.squares
     }
 
@@ -126,6 +129,9 @@ impl Run {
                 length.saturating_sub(1).max(SHORTEST)
             } else if self.wary > 0 || work.effort > TARGET && work.partial * 64 < work.squares {
                 length
+            } else if work.effort > TARGET / 32 && work.partial * 2 > work.squares {
+                // The step was mostly a walk over a large pattern.
+                length + 3
             } else {
                 // A pattern that has become regular costs the same for each doubling, and a count can
                 // have thousands of them, so a run of trivial steps takes ever more at once.

@@ -48,9 +48,7 @@ impl Routine for Advance<'_> {
             let (north, south) = (nw.right::<32>() | ne & !low, sw & low | se.left::<32>());
             square[i + PAIRS / 2] = north.deal(south.reversed());
         }
-        for first_row in WORDS + 1 - self.generations.min(WORDS)..WORDS + 1 {
-            step_folded(&mut square, first_row / 4);
-        }
+        advance_folded(&mut square, self.generations);
         for (i, words) in self.centre[..WORDS].chunks_exact_mut(4).enumerate() {
             let north = V::gather(square[PAIRS / 2 + i])[0];
             let south = V::gather(square[PAIRS - 1 - i])[1].reversed();
@@ -105,6 +103,32 @@ fn next<V: Vector>(cells: [V; 2], [above, a, b, below]: [Sum<V>; 4]) -> [V; 2] {
         *cells = (ones ^ third.odd | *cells) & (both_twos ^ (differ | either)) & !wrong;
     }
     next
+}
+
+/// Advances what the centre depends on, but stops once that repeats every two generations. Cells
+/// at the edges soon cease to matter, and what is left is often empty or settled.
+#[inline(always)]
+fn advance_folded<V: Vector>(square: &mut [[V; 2]; PAIRS], generations: usize) {
+    let mut earlier = *square;
+    // The margin is the rows and columns on each side that no longer matter.
+    let start = WORDS - generations.min(WORDS);
+    for margin in start + 1..WORDS + 1 {
+        step_folded(square, margin / 4);
+        match margin {
+            2 | 6 | 10 => earlier = *square,
+            4 | 8 | 12 if margin >= start + 2 => {
+                let mut changes = V::from(Lanes::default());
+                for (now, then) in square.iter().zip(&earlier).skip(margin / 4) {
+                    changes = changes | (now[0] ^ then[0]) | (now[1] ^ then[1]);
+                }
+                let Lanes([a, b, c, d]) = changes.into();
+                if (a | b | c | d) << margin >> (2 * margin) == 0 {
+                    return;
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Advances the pairs from `first` to the fold by one generation.
