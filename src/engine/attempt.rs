@@ -34,6 +34,9 @@ impl Engine {
             desk.pins.clear();
             desk.reached = None;
         }
+        if self.scratch.threads > 1 {
+            self.store.prepare(self.scratch.threads);
+        }
         let (store, crew, clock, kernel) = (&self.store, &self.crew, &self.clock, &*self.kernel);
         let Scratch { threads, width, .. } = self.scratch;
         let (own, others) = self.desks.split_at_mut(1);

@@ -17,7 +17,7 @@ pub(super) const LEAF: Id = 1 << 31;
 pub(super) struct Leaves {
     /// Words in a leaf.
     width: usize,
-    words: Region<AtomicU64>,
+    pub words: Region<AtomicU64>,
     pub table: Table,
 }
 

@@ -52,7 +52,7 @@ pub(super) struct Node {
 /// Node 0 is empty space, and is its own result. A node that is not in use has no children.
 #[derive(Default)]
 pub(super) struct NodeTable {
-    entries: Region<Entry>,
+    pub entries: Region<Entry>,
     pub table: Table,
 }
 

@@ -8,6 +8,9 @@ use super::sync::{AtomicU32, AtomicU64};
 use crate::{Error, Result};
 use std::ops::Deref;
 
+/// The size of a huge page, where the system has them.
+pub(super) const HUGE_PAGE: usize = 2 << 20;
+
 /// A type that can live in zeroed memory.
 ///
 /// # Safety
@@ -102,10 +105,20 @@ impl<T: Zeroed> Region<T> {
         Ok(())
     }
 
+    /// Asks the system for the memory behind the huge page with this number, if there is one.
+    pub fn bring_in(&self, _page: usize) {
+        #[cfg(target_os = "linux")]
+        if let Backing::Mapped(map) = &self.backing {
+            let start = (_page * HUGE_PAGE).min(map.len());
+            let len = HUGE_PAGE.min(map.len() - start);
+            // If this fails, the memory comes when it is first used.
+            let _ = map.advise_range(memmap2::Advice::PopulateWrite, start, len);
+        }
+    }
+
     #[cfg(target_os = "linux")]
     fn remap(&mut self, len: usize, bytes: usize) -> std::io::Result<()> {
         use memmap2::{Advice, MmapMut, RemapOptions};
-        const HUGE_PAGE: usize = 2 << 20;
         // The kernel aligns a mapping for huge pages only if it is a whole number of them.
         let unit = if bytes >= 4 * HUGE_PAGE {
             HUGE_PAGE

@@ -4,9 +4,10 @@
 //! go a long way. An id means something only with its level, but for 0, which is empty space. It
 //! is valid until the next collection, which needs `&mut`.
 
-use super::crew::Stop;
+use super::crew::{NEVER, Stop, in_parallel};
 use super::leaves::Leaves;
 use super::nodes::{NODE_BYTES, NodeTable, Nodes};
+use super::region::{Entry, HUGE_PAGE};
 use super::table::{Numbers, Table};
 use crate::Result;
 
@@ -70,6 +71,27 @@ impl Store {
         let leaves = leaves.saturating_mul(self.leaves.leaf_bytes());
         let nodes = nodes.map(|count| count.saturating_mul(NODE_BYTES));
         nodes.into_iter().fold(leaves, usize::saturating_add)
+    }
+
+    /// Brings in the pages that the next attempt is likely to fill. A fresh page can take
+    /// milliseconds, and in the recursion, every thread would soon wait for the one that met it.
+    pub fn prepare(&mut self, threads: usize) {
+        let (most, leaf_bytes) = (threads * 2 * HUGE_PAGE, self.leaves.width() * 8);
+        let mut pages: Vec<(usize, usize)> = Vec::new();
+        for table in 0..TABLES {
+            let next = match self.nodes.get_mut(table) {
+                Some(nodes) => nodes.table.next_pages(size_of::<Entry>(), most),
+                None => self.leaves.table.next_pages(leaf_bytes, most),
+            };
+            pages.extend(next.map(|page| (table, page)));
+        }
+        in_parallel(threads, 0..pages.len(), 1, NEVER, |one| {
+            let (table, page) = pages[one.start];
+            match self.nodes.get(table) {
+                Some(nodes) => nodes.entries.bring_in(page),
+                None => self.leaves.words.bring_in(page),
+            }
+        });
     }
 
     /// Gives each table this capacity, shrinking any before growing others. It also mends any

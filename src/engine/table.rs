@@ -6,7 +6,7 @@
 
 use super::crew::{Padded, Stop, in_parallel};
 use super::index::{Index, Probe};
-use super::region::{Group, Region};
+use super::region::{Group, HUGE_PAGE, Region};
 use crate::tree::{EMPTY, Id};
 use crate::{Error, Result};
 use std::ops::Range;
@@ -23,8 +23,8 @@ pub(super) const INDEX_BYTES: usize = size_of::<Group>() / LOAD;
 
 /// The records that a thread indexes at a time.
 const PIECE: usize = 1 << 14;
-/// The groups in a huge page.
-const HUGE_PAGE: usize = 1 << 16;
+/// The groups that a thread clears at a time.
+const PAGE: usize = HUGE_PAGE / size_of::<Group>();
 
 /// A table has no room left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub(super) type Numbers = Range<u32>;
 pub(super) struct Table {
     groups: Region<Group>,
     indexed: bool,
+    /// The huge pages of records that have been asked for.
+    pages: usize,
     capacity: usize,
     /// The first number that no thread has been given. Threads take them in blocks.
     next: Padded<AtomicUsize>,
@@ -82,6 +84,15 @@ impl Table {
         Ok(start as u32..(start + block).min(self.capacity) as u32)
     }
 
+    /// The huge pages that records of this size will soon reach, and that it has not yet named.
+    pub fn next_pages(&mut self, record_bytes: usize, most: usize) -> Range<usize> {
+        let (used, room) = (self.len() * record_bytes, self.capacity * record_bytes);
+        let start = self.pages.max(used.div_ceil(HUGE_PAGE));
+        let ahead = (used + (used / 6).min(most)).min(room);
+        self.pages = start.max(ahead.div_ceil(HUGE_PAGE));
+        start..self.pages
+    }
+
     /// Notes that only the first `len` numbers are left, and gives back the index's memory.
     pub fn truncate(&mut self, len: usize) {
         *self = Table::default();
@@ -104,7 +115,7 @@ impl Table {
         (self.indexed, self.capacity, *self.next.0.get_mut()) = (false, capacity, len);
         self.groups.resize(capacity.div_ceil(LOAD))?;
         // This also brings in the new pages, each on one thread.
-        in_parallel(threads, 0..self.groups.len(), HUGE_PAGE, stop, |range| {
+        in_parallel(threads, 0..self.groups.len(), PAGE, stop, |range| {
             for group in &self.groups[range] {
                 group.tags.store(0, Relaxed);
                 group.ids.iter().for_each(|id| id.store(EMPTY, Relaxed));
