@@ -70,7 +70,6 @@ impl<const N: usize> Squares<'_, N> {
     pub fn ask(&mut self, i: usize, key: Key) {
         let query = &mut self.queries[self.asked];
         (query.key, query.place) = (key, self.first + i as u32);
-        self.results[i] = EMPTY;
         self.asked += usize::from(key[0] | key[1] != 0);
     }
 
@@ -97,27 +96,28 @@ impl Batch {
             self.queries.resize(self.squares, Query::default());
             self.misses.pending.resize(self.squares, (0, EMPTY));
         }
-        let (queries, pending) = (&mut self.queries[..], &mut self.misses.pending[..]);
-        let (mut first, mut asked, mut waiting) = (0, 0, 0);
+        let (mut queries, mut pending) = (&mut self.queries[..], &mut self.misses.pending[..]);
+        let (mut first, room) = (0, queries.len());
         for (item, results) in items.iter().zip(self.results.as_chunks_mut::<N>().0) {
-            let spare = queries[asked..].first_chunk_mut();
-            let (Some(queries), Some(pending)) = (spare, pending[waiting..].first_chunk_mut())
+            let (Some(free), Some(later)) = (queries.first_chunk_mut(), pending.first_chunk_mut())
             else {
                 break;
             };
+            *results = [EMPTY; N];
             let mut squares = Squares {
                 first,
                 results,
-                queries,
+                queries: free,
                 asked: 0,
-                pending,
+                pending: later,
                 waiting: 0,
             };
             add(item, &mut squares);
+            let Squares { asked, waiting, .. } = squares;
             first += N as u32;
-            (asked, waiting) = (asked + squares.asked, waiting + squares.waiting);
+            (queries, pending) = (&mut queries[asked..], &mut pending[waiting..]);
         }
-        (self.asked, self.misses.waiting) = (asked, waiting);
+        (self.asked, self.misses.waiting) = (room - queries.len(), room - pending.len());
     }
 
     /// Readies the batch to be filled.

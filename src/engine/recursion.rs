@@ -15,12 +15,11 @@
 
 use super::batch::{Batch, Squares};
 use super::crew::{Halt, Job};
-use super::hash::{beside, between, pack};
+use super::hash::{Key, beside, between, pack};
 use super::nodes::Query;
 use super::plan::Stride;
-use super::region::Entry;
 use super::worker::{Frame, Worker};
-use crate::tree::{Id, Quad, block, descend};
+use crate::tree::{Id, Quad, block};
 
 /// Which of a square's nine parts are its four children.
 const CORNERS: [usize; 4] = [0, 2, 6, 8];
@@ -32,9 +31,7 @@ impl Worker<'_> {
             return self.centres(level, batch);
         }
         self.look_up(level, stride, batch)?;
-        descend(level, || {
-            self.work_through(level, stride, &batch.misses.jobs)
-        })?;
+        self.work_through(level, stride, &batch.misses.jobs)?;
         self.await_pending(level, batch)
     }
 
@@ -56,7 +53,10 @@ impl Worker<'_> {
                     );
                 }
                 let (first, second) = this.plan.halves(level, stride);
-                this.nine_parts(level, first, squares, nine);
+                match first {
+                    Stride::Full => this.nine_parts::<true>(level, squares, nine),
+                    _ => this.nine_parts::<false>(level, squares, nine),
+                }
                 this.results(level - 1, first, nine)?;
                 four_squares(nine.results(), four);
                 this.results(level - 1, second, four)
@@ -71,26 +71,29 @@ impl Worker<'_> {
     /// Lists the nine overlapping parts of each square. Four of them are its children, which have
     /// their full-stride results at hand.
     #[inline(never)]
-    fn nine_parts(&self, level: u32, stride: Stride, squares: &[Quad], nine: &mut Batch) {
+    fn nine_parts<const FULL: bool>(&self, level: u32, squares: &[Quad], nine: &mut Batch) {
         let nodes = self.store.at(level - 1);
         squares.iter().for_each(|&square| nodes.prefetch(square));
         nine.fill(squares, |&square, parts: &mut Squares<'_, 9>| {
-            let children: [&Entry; 4] = std::array::from_fn(|i| nodes.get(square[i]));
-            let [nw, ne, sw, se] = children.map(Entry::key);
+            let mut children: [Key; 4] = Default::default();
+            for (corner, i) in CORNERS.into_iter().enumerate() {
+                let child = nodes.get(square[corner]);
+                children[corner] = child.key();
+                if FULL {
+                    parts.recall(i, square[corner], child.result());
+                } else {
+                    parts.ask(i, children[corner]);
+                }
+            }
+            let [nw, ne, sw, se] = children;
             let (north, south) = (beside(nw, ne), beside(sw, se));
             parts.ask(1, north);
             parts.ask(3, between(nw, sw));
             parts.ask(4, between(north, south));
             parts.ask(5, between(ne, se));
             parts.ask(7, south);
-            for (corner, i) in CORNERS.into_iter().enumerate() {
-                match stride {
-                    Stride::Full => parts.recall(i, square[corner], children[corner].result()),
-                    _ => parts.ask(i, children[corner].key()),
-                }
-            }
         });
-        if self.now != 0 && stride == Stride::Full {
+        if self.now != 0 && FULL {
             squares
                 .as_flattened()
                 .iter()

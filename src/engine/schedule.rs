@@ -19,6 +19,10 @@ const FIRST_TRY: u64 = PAUSE * 2;
 /// Jumps of 2 to this power cost no more memory than shorter ones.
 const SHORTEST: u64 = 4;
 
+/// Past 2 to this power, a jump's memory follows its exponent. One that needs much less is so
+/// much shorter that the run would never end.
+const VAST: u32 = 128;
+
 /// A count of generations, part of the way through.
 pub(crate) struct Run {
     left: BigUint,
@@ -68,7 +72,9 @@ impl Run {
                 }
                 return Ok(jump.count);
             }
-            Status::Cramped if !can_shorten => return Err(engine.out_of_memory()),
+            Status::Cramped if !can_shorten || engine.reached() >= Some(VAST) => {
+                return Err(engine.out_of_memory());
+            }
             Status::Cramped => {
                 self.shorten(length, engine);
                 self.wary = 16;

@@ -97,3 +97,20 @@ fn a_jump_too_deep_for_the_memory_limit_is_refused_and_a_shallower_one_runs() {
         glider().shift((distance.clone(), distance))
     );
 }
+
+#[test]
+fn threads_share_a_jump_that_is_deeper_than_their_stacks() {
+    let builder = Universe::builder().threads(4).memory(2 << 30);
+    let mut universe = builder.build(&gun()).unwrap();
+    universe.advance(power(2, 6000) * 30u32).unwrap();
+    assert_eq!(universe.population(), power(2, 6000) * 5u32 + 36u32);
+}
+
+#[test]
+fn a_vast_run_whose_results_do_not_fit_ends_at_a_complete_generation() {
+    let mut universe = Universe::builder().memory(1 << 20).build(&gun()).unwrap();
+    let error = universe.advance(power(10, 100)).unwrap_err();
+    assert_eq!(error.kind(), hashlife::ErrorKind::Memory);
+    let generation = universe.generation().clone();
+    assert_eq!(universe.pattern(), gun().advance(generation).unwrap());
+}

@@ -10,7 +10,7 @@ use super::nodes::Query;
 use super::pace::Pace;
 use super::plan::{Plan, Stride};
 use super::store::{Ids, Store, table_of};
-use crate::tree::{Id, Quad};
+use crate::tree::{Id, Quad, descend};
 
 mod base;
 mod lookup;
@@ -84,6 +84,8 @@ pub(super) struct Worker<'a> {
     width: usize,
     pub now: Stamp,
     seat: usize,
+    /// The frames that are lent.
+    depth: u32,
     pace: Pace<'a>,
 }
 
@@ -117,6 +119,7 @@ impl<'a> Worker<'a> {
             width,
             now,
             seat,
+            depth: 0,
             pace,
         }
     }
@@ -144,7 +147,10 @@ impl<'a> Worker<'a> {
         frame.squares.clear();
         frame.nine.clear();
         frame.four.clear();
-        let outcome = work(self, &mut frame);
+        // A thread takes on tasks while it waits, so its depth does not follow the level.
+        self.depth += 1;
+        let outcome = descend(self.depth, || work(self, &mut frame));
+        self.depth -= 1;
         if outcome.is_err() && level > self.base_level {
             self.pin(level - 1, &frame);
         }
