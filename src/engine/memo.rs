@@ -66,6 +66,14 @@ impl Entry {
 }
 
 impl Nodes<'_> {
+    /// Notes that these nodes' results are in use at this time. At time 0 there is nothing to note.
+    #[inline(always)]
+    pub fn touch(self, ids: impl Iterator<Item = Id>, now: Stamp) {
+        if now != 0 {
+            ids.for_each(|id| self.get(id).touch(now));
+        }
+    }
+
     /// Answers those of at most `GLANCE` queries whose nodes are guessed right and have their
     /// results, which is most of them, with no branch to mispredict. Returns the rest, by number.
     #[inline(never)]

@@ -16,13 +16,16 @@ use std::sync::atomic::Ordering::Relaxed;
 /// The memory that one node takes, with its share of the index.
 pub(super) const NODE_BYTES: usize = size_of::<Entry>() + INDEX_BYTES;
 
+/// How far past a new node to start fetching, so that the next ones are written to the cache.
+const AHEAD: usize = 24;
+
 /// A node to look up by its children, and where in a batch the answer goes.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(super) struct Query {
     pub key: Key,
     pub place: u32,
-    /// What `guess` made of it.
+    /// What `guess` made of it, until that is found to be wrong.
     pub guess: Id,
     probe: Probe,
 }
@@ -138,7 +141,7 @@ impl<'a> Nodes<'a> {
         let (fresh, key) = (self.table.fresh(own)?, query.key);
         let write = || {
             self.get(fresh).write(key, result, stamp);
-            self.entries.prefetch(fresh as usize + 24);
+            self.entries.prefetch(fresh as usize + AHEAD);
         };
         let is_it = |id: Id| self.get(id).has_key(key);
         let id = self.index.intern(query.probe, is_it, fresh, write);

@@ -37,39 +37,36 @@ impl Worker<'_> {
 
     /// Computes and publishes the results of squares that the memo lacks.
     pub fn compute(&mut self, level: u32, stride: Stride, jobs: &[Job]) -> Result<(), Halt> {
-        self.with_frame(
-            level,
-            |this,
-             Frame {
-                 squares,
-                 nine,
-                 four,
-             }| {
-                this.list_squares(level, stride, jobs, squares);
-                if level == this.base_level {
-                    return this.run_kernel(
-                        this.plan.generations(level, stride),
-                        squares.iter().copied(),
-                    );
-                }
-                let (first, second) = this.plan.halves(level, stride);
-                match first {
-                    Stride::Full => this.nine_parts::<true>(level, squares, nine),
-                    _ => this.nine_parts::<false>(level, squares, nine),
-                }
-                this.results(level - 1, first, nine)?;
-                four_squares(nine.results(), four);
-                this.results(level - 1, second, four)
-                    .inspect_err(|_| this.note_first_half(level, first))?;
-                this.join(level - 1, four.results().as_chunks::<4>().0.iter().copied())
-            },
-        )?;
+        self.with_frame(level, |this, frame| {
+            this.list_squares(level, stride, jobs, &mut frame.squares);
+            this.advance(level, stride, frame)
+        })?;
         self.publish(level, jobs);
         Ok(())
     }
 
+    /// Makes the result of each of a frame's squares.
+    #[inline(always)]
+    fn advance(&mut self, level: u32, stride: Stride, frame: &mut Frame) -> Result<(), Halt> {
+        let (squares, nine, four) = (&frame.squares, &mut frame.nine, &mut frame.four);
+        if level == self.base_level {
+            let generations = self.plan.generations(level, stride);
+            return self.run_kernel(generations, squares.iter().copied());
+        }
+        let (first, second) = self.plan.halves(level, stride);
+        match first {
+            Stride::Full => self.nine_parts::<true>(level, squares, nine),
+            _ => self.nine_parts::<false>(level, squares, nine),
+        }
+        self.results(level - 1, first, nine)?;
+        four_squares(nine.results(), four);
+        self.results(level - 1, second, four)
+            .inspect_err(|_| self.note_first_half(level, first))?;
+        self.join(level - 1, four.results().as_chunks::<4>().0.iter().copied())
+    }
+
     /// Lists the nine overlapping parts of each square. Four of them are its children, which have
-    /// their full-stride results at hand.
+    /// their results at hand if the stride is `FULL`.
     #[inline(never)]
     fn nine_parts<const FULL: bool>(&self, level: u32, squares: &[Quad], nine: &mut Batch) {
         let nodes = self.store.at(level - 1);
@@ -93,11 +90,8 @@ impl Worker<'_> {
             parts.ask(5, between(ne, se));
             parts.ask(7, south);
         });
-        if self.now != 0 && FULL {
-            squares
-                .as_flattened()
-                .iter()
-                .for_each(|&child| nodes.get(child).touch(self.now));
+        if FULL {
+            nodes.touch(squares.as_flattened().iter().copied(), self.now);
         }
     }
 

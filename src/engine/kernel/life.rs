@@ -109,14 +109,14 @@ fn next<V: Vector>(cells: [V; 2], [above, a, b, below]: [Sum<V>; 4]) -> [V; 2] {
 /// at the edges soon cease to matter, and what is left is often empty or settled.
 #[inline(always)]
 fn advance_folded<V: Vector>(square: &mut [[V; 2]; PAIRS], generations: usize) {
+    // At each check this is two generations old, or at the first, perhaps one.
     let mut earlier = *square;
     // The margin is the rows and columns on each side that no longer matter.
-    let start = WORDS - generations.min(WORDS);
-    for margin in start + 1..WORDS + 1 {
+    for margin in WORDS + 1 - generations.min(WORDS)..WORDS + 1 {
         step_folded(square, margin / 4);
         match margin {
             2 | 6 | 10 => earlier = *square,
-            4 | 8 | 12 if margin >= start + 2 => {
+            4 | 8 | 12 => {
                 let mut changes = V::from(Lanes::default());
                 for (now, then) in square.iter().zip(&earlier).skip(margin / 4) {
                     changes = changes | (now[0] ^ then[0]) | (now[1] ^ then[1]);

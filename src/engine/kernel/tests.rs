@@ -46,14 +46,8 @@ fn pack(kernel: &dyn Kernel, cells: &Cells, left: usize, top: usize) -> Vec<u64>
     words
 }
 
-/// Checks every number of generations on a soup, in which a third of the cells have any state.
+/// Checks a soup, in which a third of the cells have any state.
 fn check(rule: &Rule, mut seed: u64, odd: bool) {
-    let kernels: Vec<_> = Isa::available()
-        .into_iter()
-        .map(|isa| (isa, for_rule(rule, isa)))
-        .collect();
-    let layout = &*kernels[0].1;
-    let side = 1 << layout.leaf_level();
     let mut random = |below: u16| {
         seed = seed
             .wrapping_mul(6364136223846793005)
@@ -61,12 +55,22 @@ fn check(rule: &Rule, mut seed: u64, odd: bool) {
         ((seed >> 33) % u64::from(below)) as u8
     };
     let density = 1 + random(9);
-    let mut state = || match random(3) {
+    check_cells(rule, odd, |_, _| match random(3) {
         0 => random(rule.states()),
         _ => u8::from(random(10) < density),
-    };
+    });
+}
+
+/// Checks every number of generations on the square that has these states.
+fn check_cells(rule: &Rule, odd: bool, mut state: impl FnMut(usize, usize) -> u8) {
+    let kernels: Vec<_> = Isa::available()
+        .into_iter()
+        .map(|isa| (isa, for_rule(rule, isa)))
+        .collect();
+    let layout = &*kernels[0].1;
+    let side = 1 << layout.leaf_level();
     let mut cells: Cells = (0..2 * side)
-        .map(|_| (0..2 * side).map(|_| state()).collect())
+        .map(|y| (0..2 * side).map(|x| state(x, y)).collect())
         .collect();
     let corners = [(0, 0), (side, 0), (0, side), (side, side)];
     let leaves = corners.map(|(x, y)| pack(layout, &cells, x, y)).concat();
@@ -80,6 +84,20 @@ fn check(rule: &Rule, mut seed: u64, odd: bool) {
         }
         cells = step(rule, &cells, odd ^ (generations % 2 == 1));
     }
+}
+
+/// A long line grows at the speed of light, so it only just reaches the centre, or only just fails.
+#[test]
+fn life_stops_early_only_when_nothing_more_can_reach_the_centre() {
+    let life: Rule = "Life".parse().unwrap();
+    for at in (0..6).chain(58..64) {
+        let blinker = |x: usize, y: usize| x == 32 && (31..34).contains(&y);
+        check_cells(&life, false, |x, y| u8::from(x == at || blinker(x, y)));
+        check_cells(&life, false, |x, y| u8::from(y == at || blinker(x, y)));
+    }
+    check_cells(&life, false, |x, y| {
+        u8::from(x == 32 && (31..34).contains(&y))
+    });
 }
 
 #[test]

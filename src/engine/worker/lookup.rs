@@ -44,11 +44,7 @@ impl Worker<'_> {
                     misses.jobs.push(id);
                 }
             }
-            if now != 0 {
-                queries
-                    .iter()
-                    .for_each(|query| nodes.get(query.guess).touch(now));
-            }
+            nodes.touch(queries.iter().map(|query| query.guess), now);
         }
         misses.looked_up = true;
         Ok(())
