@@ -29,7 +29,7 @@ pub(super) fn stands_in_for(children: Quad) -> Option<Id> {
     (children[3] == UNKNOWN).then_some(children[0])
 }
 
-/// How many queries are looked up at a time. Their cache lines must fit in the nearest cache.
+/// How many queries are looked up at a time. More overlap no better.
 pub(super) const GLANCE: usize = 128;
 
 impl Entry {

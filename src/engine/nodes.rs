@@ -16,9 +16,6 @@ use std::sync::atomic::Ordering::Relaxed;
 /// The memory that one node takes, with its share of the index.
 pub(super) const NODE_BYTES: usize = size_of::<Entry>() + INDEX_BYTES;
 
-/// How far past a new node to start fetching, so that the next ones are written to the cache.
-const AHEAD: usize = 24;
-
 /// A node to look up by its children, and where in a batch the answer goes.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -139,10 +136,7 @@ impl<'a> Nodes<'a> {
         own: &mut Numbers,
     ) -> Result<(Id, bool), Full> {
         let (fresh, key) = (self.table.fresh(own)?, query.key);
-        let write = || {
-            self.get(fresh).write(key, result, stamp);
-            self.entries.prefetch(fresh as usize + AHEAD);
-        };
+        let write = || self.get(fresh).write(key, result, stamp);
         let is_it = |id: Id| self.get(id).has_key(key);
         let id = self.index.intern(query.probe, is_it, fresh, write);
         own.start += u32::from(id == fresh);
