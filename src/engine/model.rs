@@ -8,7 +8,7 @@ use super::plan::Stride;
 use crate::tree::{Id, Quad};
 use loom::sync::Arc;
 use loom::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use loom::thread::spawn;
+use loom::thread::{spawn, yield_now};
 
 /// A table whose index has one group, so that every key collides.
 fn table() -> Arc<NodeTable> {
@@ -76,20 +76,46 @@ fn one_thread_claims_a_square_whether_new_or_abandoned() {
     });
 }
 
+/// What `read` gives, once it gives anything.
+fn wait_for(read: impl Fn() -> Option<Id>) -> Id {
+    loop {
+        match read() {
+            Some(id) => return id,
+            None => yield_now(),
+        }
+    }
+}
+
+#[test]
+fn a_guess_is_seen_only_with_its_node() {
+    loom::model(|| {
+        race(&table(), |nodes, side| {
+            if side == 1 {
+                claim(nodes, [1, 2, 3, 4], 1);
+                return;
+            }
+            let id = wait_for(|| {
+                let mut queries = [Query::new([1, 2, 3, 4])];
+                nodes.guess(&mut queries);
+                Some(queries[0].guess).filter(|&id| id != 0)
+            });
+            assert_eq!(nodes.children(id), [1, 2, 3, 4]);
+        });
+    });
+}
+
 #[test]
 fn a_result_is_seen_only_with_its_node() {
     loom::model(|| {
         let table = table();
+        claim(table.view(), [1, 2, 3, 4], 1);
         race(&table, |nodes, side| {
             if side == 1 {
-                let (id, _) = claim(nodes, [1, 2, 3, 4], 1);
-                nodes
-                    .get(id)
-                    .publish(nodes.node([5, 6, 7, 8], &mut (2..3)).unwrap());
-            } else {
-                let result = glance(nodes, [1, 2, 3, 4]);
-                assert!(result >= PENDING || nodes.children(result) == [5, 6, 7, 8]);
+                let result = nodes.node([5, 6, 7, 8], &mut (2..3)).unwrap();
+                return nodes.get(1).publish(result);
             }
+            let result = wait_for(|| Some(nodes.get(1).result()).filter(|&id| id < PENDING));
+            assert_eq!(nodes.children(result), [5, 6, 7, 8]);
         });
         assert_eq!(glance(table.view(), [1, 2, 3, 4]), 2);
     });
