@@ -1,4 +1,4 @@
-//! How the engine's tables hash their keys.
+//! The keys of the engine's tables, and their hashes.
 
 use crate::tree::Quad;
 use ahash::RandomState;

@@ -90,7 +90,7 @@ fn wait_for(read: impl Fn() -> Option<Id>) -> Id {
 fn a_guess_is_seen_only_with_its_node() {
     loom::model(|| {
         race(&table(), |nodes, side| {
-            if side == 1 {
+            if side == 0 {
                 claim(nodes, [1, 2, 3, 4], 1);
                 return;
             }

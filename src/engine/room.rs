@@ -22,7 +22,7 @@ impl Engine {
             return Err(self.out_of_memory());
         }
         if scratch.width < self.scratch.width || scratch.threads < self.scratch.threads {
-            self.desks.iter_mut().for_each(Desk::drop_batches);
+            self.desks.iter_mut().for_each(Desk::drop_frames);
         }
         self.scratch = scratch;
         if self.bytes() > self.limit - scratch.bytes / 2 {

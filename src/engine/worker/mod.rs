@@ -40,8 +40,8 @@ pub(super) struct Frame {
 pub(super) struct Desk {
     pub ids: Ids,
     pub work: Work,
-    /// The nodes that the last attempt was using when it halted, with their levels. Their results must outlive a
-    /// collection, or the next attempt would not get back to the same place.
+    /// The nodes that the last attempt was using when it halted, with their levels. Their results
+    /// must outlive a collection, or the next attempt would not get back to the same place.
     pub pins: Vec<(u32, Id)>,
     /// The longest first half that the last attempt finished, as a power of two.
     pub reached: Option<u32>,
@@ -82,6 +82,7 @@ pub(super) struct Worker<'a> {
     pub base_level: u32,
     clock: &'a Clock,
     width: usize,
+    /// The collector's clock, as last read.
     pub now: Stamp,
     seat: usize,
     /// The frames that are lent.
@@ -198,7 +199,7 @@ impl<'a> Worker<'a> {
 
 impl Desk {
     /// Gives back the memory of batches that were wider than the next ones will be.
-    pub fn drop_batches(&mut self) {
+    pub fn drop_frames(&mut self) {
         self.frames = Vec::new();
     }
 
