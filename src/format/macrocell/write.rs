@@ -1,5 +1,5 @@
 //! Writes macrocell. Nodes come in the order in which a walk from the root finishes them, so the
-//! file depends only on the cells.
+//! file depends only on the cells, and on how many small squares there is memory to remember.
 
 use super::TILE_LEVEL;
 use crate::format::sink::{Decimal, Sink};
