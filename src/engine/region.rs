@@ -130,20 +130,25 @@ impl<T: Zeroed> Region<T> {
             .checked_next_multiple_of(unit)
             .ok_or(std::io::ErrorKind::OutOfMemory)?;
         let used = self.len * size_of::<T>();
-        if let Backing::Heap(items) = &self.backing {
+        // Small pages stay small when they are moved, and a table's first are its most used. So
+        // they are copied, if the old map and the copy fit in the new size together.
+        let copy = match &self.backing {
+            Backing::Heap(_) => true,
+            Backing::Mapped(old) => {
+                !old.len().is_multiple_of(HUGE_PAGE) && size >= HUGE_PAGE.max(2 * old.len())
+            }
+        };
+        if copy {
             let mut map = MmapMut::map_anon(size)?;
-            // SAFETY: the vector holds `used` initialized bytes with no padding, `&mut self`
-            // keeps every thread from them, and the new map is longer and does not overlap.
+            let _ = map.advise(Advice::HugePage);
+            // SAFETY: the region holds `used` initialized bytes with no padding, `&mut self`
+            // keeps every thread from them, and the new map has room and does not overlap.
             unsafe {
-                std::ptr::copy_nonoverlapping(
-                    items.as_ptr().cast(),
-                    map.as_mut_ptr(),
-                    used.min(bytes),
-                )
+                std::ptr::copy_nonoverlapping(self.start.cast(), map.as_mut_ptr(), used.min(bytes))
             };
+            (self.start, self.len) = (map.as_mut_ptr().cast(), len);
             self.backing = Backing::Mapped(map);
-        }
-        if let Backing::Mapped(map) = &mut self.backing {
+        } else if let Backing::Mapped(map) = &mut self.backing {
             // SAFETY: the map is anonymous, so there is no end of a file to run past.
             unsafe { map.remap(size, RemapOptions::new().may_move(true))? };
             // What is cut off must be zero if the region grows again.
