@@ -105,15 +105,9 @@ impl<T: Zeroed> Region<T> {
         Ok(())
     }
 
-    /// Asks the system for the memory behind the huge page with this number, if there is one.
-    pub fn bring_in(&self, _page: usize) {
-        #[cfg(target_os = "linux")]
-        if let Backing::Mapped(map) = &self.backing {
-            let start = (_page * HUGE_PAGE).min(map.len());
-            let len = HUGE_PAGE.min(map.len() - start);
-            // If this fails, the memory comes when it is first used.
-            let _ = map.advise_range(memmap2::Advice::PopulateWrite, start, len);
-        }
+    /// The first item that starts in the huge page with this number, if there is one.
+    pub fn first_in(&self, page: usize) -> Option<&T> {
+        self.get((page * HUGE_PAGE).div_ceil(size_of::<T>()))
     }
 
     #[cfg(target_os = "linux")]

@@ -10,6 +10,7 @@ use super::nodes::{NODE_BYTES, NodeTable, Nodes};
 use super::region::{Entry, HUGE_PAGE};
 use super::table::{Numbers, Table};
 use crate::Result;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// How many tables of nodes there are. The table of leaves comes after them.
 pub(super) const LEAVES: usize = 4;
@@ -87,9 +88,14 @@ impl Store {
         }
         in_parallel(threads, 0..pages.len(), 1, NEVER, |one| {
             let (table, page) = pages[one.start];
-            match self.nodes.get(table) {
-                Some(nodes) => nodes.entries.bring_in(page),
-                None => self.leaves.words.bring_in(page),
+            let word = match self.nodes.get(table) {
+                Some(nodes) => nodes.entries.first_in(page).map(|entry| &entry.key[0]),
+                None => self.leaves.words.first_in(page),
+            };
+            // It is past the records in use, and zero already. Asking the system for the page
+            // instead would take a lock that keeps the other threads from starting.
+            if let Some(word) = word {
+                word.store(0, Relaxed);
             }
         });
     }
