@@ -12,7 +12,6 @@ use super::pace::Pace;
 use super::plan::Plan;
 use super::scratch::Scratch;
 use super::store::table_of;
-use super::table::Full;
 use super::worker::{Shared, Worker};
 use super::{Engine, Jump};
 use crate::tree::{EMPTY, Id, LEAF_LEVEL, Quad, padded, unpadded};
@@ -77,14 +76,11 @@ impl Engine {
 impl Worker<'_> {
     /// The result of a root, once empty space has made it up to `level`, as a smallest root.
     fn advance_root(&mut self, root_level: u32, root: Id, level: u32) -> Result<(u32, Id), Halt> {
-        let crew = self.crew;
-        let mut square = self.store.at(root_level).children(root);
+        let mut square = self.shared.store.at(root_level).children(root);
         for level in root_level..level {
             let quads = padded(square);
             for (child, quad) in square.iter_mut().zip(quads) {
-                *child = self
-                    .node(level, quad)
-                    .map_err(|full| crew.out_of_room(full))?;
+                *child = self.node(level, quad)?;
             }
         }
         let result = self.with_frame(level + 1, |this, frame| {
@@ -92,20 +88,19 @@ impl Worker<'_> {
             batch.fill(&[square], |&square, top: &mut Squares<'_, 1>| {
                 top.ask(0, pack(square))
             });
-            this.results(level, this.plan.stride(level), batch)?;
+            this.results(level, this.shared.plan.stride(level), batch)?;
             Ok(batch.results()[0])
         })?;
         self.trim(level - 1, result)
-            .map_err(|full| crew.out_of_room(full))
     }
 
-    fn trim(&mut self, mut level: u32, root: Id) -> Result<(u32, Id), Full> {
+    fn trim(&mut self, mut level: u32, root: Id) -> Result<(u32, Id), Halt> {
         if root == EMPTY {
             return Ok((LEAF_LEVEL + 1, EMPTY));
         }
-        let mut children = self.store.at(level).children(root);
+        let mut children = self.shared.store.at(level).children(root);
         while level > LEAF_LEVEL + 1 {
-            let quads = children.map(|id| self.store.at(level - 1).children(id));
+            let quads = children.map(|id| self.shared.store.at(level - 1).children(id));
             let Some(centre) = unpadded(quads) else {
                 break;
             };
@@ -114,8 +109,12 @@ impl Worker<'_> {
         Ok((level, self.node(level, children)?))
     }
 
-    fn node(&mut self, level: u32, children: Quad) -> Result<Id, Full> {
+    fn node(&mut self, level: u32, children: Quad) -> Result<Id, Halt> {
         let own = &mut self.desk.ids[table_of(level)];
-        self.store.at(level).node(children, own)
+        self.shared
+            .store
+            .at(level)
+            .node(children, own)
+            .map_err(|full| self.shared.crew.out_of_room(full))
     }
 }

@@ -50,10 +50,10 @@ impl Worker<'_> {
     fn advance(&mut self, level: u32, stride: Stride, frame: &mut Frame) -> Result<(), Halt> {
         let (squares, nine, four) = (&frame.squares, &mut frame.nine, &mut frame.four);
         if level == self.base_level {
-            let generations = self.plan.generations(level, stride);
+            let generations = self.shared.plan.generations(level, stride);
             return self.run_kernel(generations, squares.iter().copied());
         }
-        let (first, second) = self.plan.halves(level, stride);
+        let (first, second) = self.shared.plan.halves(level, stride);
         match first {
             Stride::Full => self.nine_parts::<true>(level, squares, nine),
             _ => self.nine_parts::<false>(level, squares, nine),
@@ -69,7 +69,7 @@ impl Worker<'_> {
     /// their results at hand if the stride is `FULL`.
     #[inline(never)]
     fn nine_parts<const FULL: bool>(&self, level: u32, squares: &[Quad], nine: &mut Batch) {
-        let nodes = self.store.at(level - 1);
+        let nodes = self.shared.store.at(level - 1);
         squares.iter().for_each(|&square| nodes.prefetch(square));
         nine.fill(squares, |&square, parts: &mut Squares<'_, 9>| {
             let mut children: [Key; 4] = Default::default();
@@ -101,7 +101,7 @@ impl Worker<'_> {
         if level == self.base_level {
             self.run_kernel(0, squares)?;
         } else {
-            let nodes = self.store.at(level - 1);
+            let nodes = self.shared.store.at(level - 1);
             squares.clone().for_each(|square| nodes.prefetch(square));
             self.join(
                 level - 1,

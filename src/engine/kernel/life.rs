@@ -7,7 +7,7 @@
 //! the fold changes nothing else.
 
 use super::Kernel;
-use super::planes::{Square, WORDS};
+use super::planes::{LOW, Square, WORDS};
 use super::simd::{Isa, Lanes, Routine, Vector};
 
 pub(crate) struct Life(pub Isa);
@@ -29,7 +29,6 @@ struct Advance<'a> {
 }
 
 const PAIRS: usize = WORDS / 2;
-const LOW: u64 = u32::MAX as u64;
 
 impl Routine for Advance<'_> {
     #[inline(always)]

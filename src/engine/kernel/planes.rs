@@ -26,7 +26,7 @@ pub(crate) type Square<const N: usize = WORDS> = [Lanes; N];
 pub(super) const NONE: Lanes = Lanes([0; 4]);
 pub(super) const ALL: Lanes = Lanes([u64::MAX; 4]);
 
-const LOW: u64 = u32::MAX as u64;
+pub(super) const LOW: u64 = u32::MAX as u64;
 
 /// The side of a leaf of so many words.
 #[inline(always)]

@@ -13,12 +13,12 @@ impl Worker<'_> {
         generations: u32,
         squares: impl ExactSizeIterator<Item = Quad> + Clone,
     ) -> Result<(), Halt> {
-        match self.store.leaves.width() {
+        match self.shared.store.leaves.width() {
             // The two-state width, as a constant so that the loops over words unroll.
             16 => self.run_kernel_of_width(16, generations, squares),
             width => self.run_kernel_of_width(width, generations, squares),
         }
-        .map_err(|full| self.crew.out_of_room(full))
+        .map_err(|full| self.shared.crew.out_of_room(full))
     }
 
     #[inline(always)]
@@ -28,7 +28,7 @@ impl Worker<'_> {
         generations: u32,
         squares: impl ExactSizeIterator<Item = Quad> + Clone,
     ) -> Result<(), Full> {
-        let leaves = &self.store.leaves;
+        let leaves = &self.shared.store.leaves;
         let Desk {
             ids,
             probes,
@@ -49,8 +49,9 @@ impl Worker<'_> {
             for (&id, leaf) in square.iter().zip(input.chunks_exact_mut(width)) {
                 leaves.read(id, leaf);
             }
-            self.kernel
-                .advance(input, generations, self.plan.odd, output);
+            self.shared
+                .kernel
+                .advance(input, generations, self.shared.plan.odd, output);
             probes.push(leaves.aim(output));
         }
         for &probe in probes.iter() {

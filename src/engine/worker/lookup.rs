@@ -24,12 +24,12 @@ impl Worker<'_> {
         }
         self.claim(level, batch).map_err(|full| {
             self.abandon(level, &batch.misses.jobs);
-            self.crew.out_of_room(full)
+            self.shared.crew.out_of_room(full)
         })
     }
 
     fn claim(&mut self, level: u32, batch: &mut Batch) -> Result<(), Full> {
-        let (nodes, now) = (self.store.at(level), self.now);
+        let (nodes, now) = (self.shared.store.at(level), self.now);
         let own = &mut self.desk.ids[table_of(level)];
         let (queries, results, misses) = batch.parts();
         misses.claim_recalled(|id| nodes.get(id).claim());
@@ -52,7 +52,7 @@ impl Worker<'_> {
 
     #[cold]
     pub fn abandon(&self, level: u32, jobs: &[Id]) {
-        let nodes = self.store.at(level);
+        let nodes = self.shared.store.at(level);
         jobs.iter().for_each(|&id| nodes.get(id).publish(UNKNOWN));
     }
 }

@@ -73,15 +73,10 @@ pub(super) struct Shared<'a> {
 }
 
 pub(super) struct Worker<'a> {
-    pub store: &'a Store,
-    pub kernel: &'a dyn Kernel,
-    pub plan: &'a Plan,
-    pub crew: &'a Crew,
+    pub shared: Shared<'a>,
     pub desk: &'a mut Desk,
     /// The level of a square of four leaves.
     pub base_level: u32,
-    clock: &'a Clock,
-    width: usize,
     /// The collector's clock, as last read.
     pub now: Stamp,
     seat: usize,
@@ -93,32 +88,18 @@ pub(super) struct Worker<'a> {
 /// However a thread leaves, the attempt ends, so that none waits for ever on one that is gone.
 impl Drop for Worker<'_> {
     fn drop(&mut self) {
-        self.crew.halt();
+        self.shared.crew.halt();
         self.desk.work.effort += self.pace.spent();
     }
 }
 
 impl<'a> Worker<'a> {
     pub fn new(shared: Shared<'a>, seat: usize, desk: &'a mut Desk, pace: Pace<'a>) -> Worker<'a> {
-        let Shared {
-            store,
-            kernel,
-            plan,
-            crew,
-            clock,
-            width,
-        } = shared;
-        let (base_level, now) = (kernel.leaf_level() + 1, clock.now(store));
         Worker {
-            store,
-            kernel,
-            plan,
-            crew,
+            shared,
             desk,
-            base_level,
-            clock,
-            width,
-            now,
+            base_level: shared.kernel.leaf_level() + 1,
+            now: shared.clock.now(shared.store),
             seat,
             depth: 0,
             pace,
@@ -128,7 +109,7 @@ impl<'a> Worker<'a> {
     /// Lists the square that each job is to advance.
     #[inline(always)]
     pub fn list_squares(&self, level: u32, stride: Stride, jobs: &[Job], squares: &mut Vec<Quad>) {
-        let nodes = self.store.at(level);
+        let nodes = self.shared.store.at(level);
         squares.extend(jobs.iter().map(|&job| nodes.children(job)));
         if stride != Stride::Full {
             for stand_in in squares {
@@ -181,16 +162,17 @@ impl<'a> Worker<'a> {
         } = self.desk;
         joining.clear();
         joining.extend(quads.map(Query::new));
-        self.store
+        self.shared
+            .store
             .at(level)
             .join(joining, &mut ids[table_of(level)], made)
-            .map_err(|full| self.crew.out_of_room(full))
+            .map_err(|full| self.shared.crew.out_of_room(full))
     }
 
     /// Publishes what was just made as the jobs' results.
     #[inline]
     pub fn publish(&self, level: u32, jobs: &[Job]) {
-        let nodes = self.store.at(level);
+        let nodes = self.shared.store.at(level);
         for (&job, &result) in jobs.iter().zip(&self.desk.made) {
             nodes.get(job).publish(result);
         }

@@ -29,7 +29,7 @@ impl Worker<'_> {
     ) -> Result<(), Halt> {
         while !jobs.is_empty() {
             jobs = self.share(level, stride, jobs);
-            let (batch, rest) = jobs.split_at(jobs.len().min(self.width));
+            let (batch, rest) = jobs.split_at(jobs.len().min(self.shared.width));
             let before = self.desk.work.squares;
             let computed = self
                 .account(level, stride, batch.len() as u64)
@@ -45,7 +45,7 @@ impl Worker<'_> {
 
     fn account(&mut self, level: u32, stride: Stride, squares: u64) -> Result<(), Halt> {
         if self.desk.work.squares % CLOCK_EVERY + squares >= CLOCK_EVERY {
-            self.now = self.clock.now(self.store);
+            self.now = self.shared.clock.now(self.shared.store);
         }
         self.desk.work.squares += squares;
         self.desk.work.partial += if stride == Stride::Full { 0 } else { squares };
@@ -55,15 +55,15 @@ impl Worker<'_> {
             1
         };
         if self.pace.spend(squares * weight) {
-            self.crew.check()
+            self.shared.crew.check()
         } else {
-            Err(self.crew.halt())
+            Err(self.shared.crew.halt())
         }
     }
 
     /// The jobs that are left after offering half of them to each of a few other threads.
     fn share<'j>(&mut self, level: u32, stride: Stride, mut jobs: &'j [Job]) -> &'j [Job] {
-        let others = self.crew.size() - 1;
+        let others = self.shared.crew.size() - 1;
         let cost = self
             .desk
             .costs
@@ -84,7 +84,7 @@ impl Worker<'_> {
             };
             let seat = desk.neighbour + usize::from(desk.neighbour >= self.seat);
             let (kept, given) = jobs.split_at(jobs.len().div_ceil(2));
-            if self.crew.offer(seat, level, stride, given) {
+            if self.shared.crew.offer(seat, level, stride, given) {
                 jobs = kept;
             }
         }
@@ -93,14 +93,14 @@ impl Worker<'_> {
 
     /// Reads the pending results, helping other threads while any is unfinished.
     pub fn await_pending(&mut self, level: u32, batch: &mut Batch) -> Result<(), Halt> {
-        let nodes = self.store.at(level);
+        let nodes = self.shared.store.at(level);
         let (_, results, misses) = batch.parts();
         for &(place, id) in misses.pending() {
             results[place as usize] = loop {
                 match nodes.get(id).result() {
                     PENDING => self.help(level, || nodes.get(id).result() != PENDING)?,
                     // Whoever had claimed it has halted.
-                    UNKNOWN => return Err(self.crew.halt()),
+                    UNKNOWN => return Err(self.shared.crew.halt()),
                     result => break result,
                 }
             };
@@ -111,7 +111,7 @@ impl Worker<'_> {
     /// Waits until `done`, or does one task of at most this level.
     #[cold]
     fn help(&mut self, level: u32, done: impl Fn() -> bool) -> Result<(), Halt> {
-        let crew = self.crew;
+        let crew = self.shared.crew;
         let mut task = self.desk.tasks.pop().unwrap_or_default();
         let outcome = if crew.idle(self.seat, level, &mut task, || {
             done() || crew.check().is_err()
