@@ -20,7 +20,7 @@ pub(crate) fn cores() -> usize {
 
 #[cfg(any(target_os = "macos", target_os = "freebsd", windows))]
 fn allowed_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new();
+    let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     Some(system.total_memory()).filter(|&total| total > 0)
 }
