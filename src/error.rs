@@ -1,6 +1,7 @@
 //! The library's one error type.
 
 use std::fmt;
+use std::panic::AssertUnwindSafe;
 
 /// The result of anything in this library that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,6 +22,23 @@ pub enum ErrorKind {
     Io,
 }
 
+/// A particular cause of an [`Error`] that the caller may be able to put right. The library does
+/// not know how its caller takes settings, so a front end turns these into its own advice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The work needs more than the memory limit that it was given.
+    MemoryLimit,
+    /// The system refused memory that the limit allows, so the limit is too high.
+    MemoryRefused,
+    /// An archive holds several patterns, and no member was named.
+    SeveralMembers,
+    /// No format was chosen for a file, and its name does not show one.
+    UnknownFormat,
+    /// The pattern is too large to list or draw cell by cell. Macrocell holds any pattern.
+    TooManyCells,
+}
+
 /// What went wrong, and where.
 ///
 /// It displays as `file:line:column: message`, less whatever is unknown.
@@ -33,7 +51,9 @@ struct Details {
     message: String,
     file: Option<String>,
     position: Option<(u64, u64)>,
-    io: Option<std::io::ErrorKind>,
+    reason: Option<Reason>,
+    /// Nothing changes it, so a panic cannot leave it half changed.
+    source: Option<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>,
 }
 
 impl Error {
@@ -43,7 +63,8 @@ impl Error {
             message: message.into(),
             file: None,
             position: None,
-            io: None,
+            reason: None,
+            source: None,
         }))
     }
 
@@ -55,12 +76,27 @@ impl Error {
         Error::new(ErrorKind::Limit, message)
     }
 
+    /// The work does not fit in its memory limit.
     pub(crate) fn memory(message: impl Into<String>) -> Error {
-        Error::new(ErrorKind::Memory, message)
+        Error::new(ErrorKind::Memory, message).because(Reason::MemoryLimit)
     }
 
     pub(crate) fn cancelled() -> Error {
         Error::new(ErrorKind::Cancelled, "cancelled")
+    }
+
+    pub(crate) fn because(mut self, reason: Reason) -> Error {
+        self.0.reason = Some(reason);
+        self
+    }
+
+    /// Keeps the error of the system or of another library that led to this one.
+    pub(crate) fn caused_by(
+        mut self,
+        source: impl std::error::Error + Send + Sync + 'static,
+    ) -> Error {
+        self.0.source = Some(AssertUnwindSafe(Box::new(source)));
+        self
     }
 
     /// Names the file, unless the error already names one.
@@ -80,6 +116,11 @@ impl Error {
         self.0.kind
     }
 
+    /// The particular cause, if it is one that a caller may be able to put right.
+    pub fn reason(&self) -> Option<&Reason> {
+        self.0.reason.as_ref()
+    }
+
     /// The cause in words, without the place.
     pub fn message(&self) -> &str {
         &self.0.message
@@ -97,7 +138,8 @@ impl Error {
 
     /// What the operating system reported, for an [`ErrorKind::Io`] error.
     pub fn io_kind(&self) -> Option<std::io::ErrorKind> {
-        self.0.io
+        let source = self.0.source.as_ref()?.downcast_ref::<std::io::Error>()?;
+        (self.kind() == ErrorKind::Io).then(|| source.kind())
     }
 }
 
@@ -113,12 +155,14 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(self.0.source.as_ref()?.0.as_ref())
+    }
+}
 
 impl From<std::io::Error> for Error {
     fn from(cause: std::io::Error) -> Error {
-        let mut error = Error::new(ErrorKind::Io, cause.to_string());
-        error.0.io = Some(cause.kind());
-        error
+        Error::new(ErrorKind::Io, cause.to_string()).caused_by(cause)
     }
 }

@@ -63,7 +63,7 @@ mod universe;
 
 pub use cancel::CancelToken;
 pub use count::parse_count;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Reason, Result};
 pub use format::{Format, Loaded, OutputFile, ReadOptions, WriteOptions};
 pub use geometry::{Point, Rect, Symmetry};
 pub use machine::default_memory;

@@ -5,7 +5,7 @@
 
 use super::index::SLOTS;
 use super::sync::{AtomicU32, AtomicU64};
-use crate::{Error, Result};
+use crate::error::{Error, Reason, Result};
 use std::ops::Deref;
 
 /// The size of a huge page, where the system has them.
@@ -78,9 +78,10 @@ impl<T> Default for Region<T> {
 
 fn refused(bytes: usize) -> Error {
     Error::memory(format!(
-        "the system refused {} MiB of memory; lower the memory limit to what it can give",
+        "the system refused {} MiB of memory",
         bytes.div_ceil(1 << 20)
     ))
+    .because(Reason::MemoryRefused)
 }
 
 impl<T: Zeroed> Region<T> {

@@ -6,6 +6,7 @@ use super::detect::detect;
 use super::draft::Draft;
 use super::source::Source;
 use super::syntax::printable;
+use crate::error::Reason;
 use crate::tree::Budget;
 use crate::{Error, ErrorKind, Result};
 use std::io::{Read, Seek};
@@ -82,10 +83,7 @@ impl Archive {
                 format!("the zip has no member '{}'", printable(wanted)),
                 &self.files,
             ),
-            (count, _) => (
-                format!("the zip holds {count} patterns, so pick one with --member"),
-                &found,
-            ),
+            (count, _) => (format!("the zip holds {count} patterns"), &found),
         };
         let mut names: Vec<String> = listed
             .iter()
@@ -95,10 +93,14 @@ impl Archive {
         if listed.len() > LISTED {
             names.push(format!("and {} more", listed.len() - LISTED));
         }
-        Err(Error::input(match names.len() {
+        let error = Error::input(match names.len() {
             0 => problem,
             _ => format!("{problem}; it has {}", names.join(", ")),
-        }))
+        });
+        Err(match found.len() {
+            0 => error,
+            _ => error.because(Reason::SeveralMembers),
+        })
     }
 
     /// The members that are named as patterns are, or that start as one does.

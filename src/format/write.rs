@@ -2,6 +2,7 @@
 
 use super::sink::Sink;
 use super::{Format, OutputFile, is_gzip_name, json, lif, macrocell, picture, rle};
+use crate::error::Reason;
 use crate::tree::{Budget, Tree};
 use crate::{Error, Pattern, Rect, Result, Rule};
 use flate2::Compression;
@@ -16,7 +17,7 @@ use std::path::Path;
 const MAX_FLAT_BYTES: f64 = (4u64 << 30) as f64;
 /// The most cells in a picture that is held in memory.
 const MAX_DRAWN_CELLS: u64 = 1 << 24;
-const ADVICE: &str = "save it as macrocell (.mc), or take a part of it with --window";
+const ADVICE: &str = "save it as macrocell (.mc), or take a part of it";
 
 /// How to write a pattern. [`Pattern::save`] uses the defaults.
 ///
@@ -105,9 +106,9 @@ impl WriteOptions {
             .or_else(is_stream);
         let unknown = || {
             Error::input(
-                "the name does not show a format: end it in .rle, .mc, .txt, .cells, .lif or \
-                 .json, or choose one with --format",
+                "the name does not show a format: end it in .rle, .mc, .txt, .cells, .lif or .json",
             )
+            .because(Reason::UnknownFormat)
         };
         format
             .ok_or_else(unknown)
@@ -185,7 +186,7 @@ impl Plan<'_> {
                 };
                 return Err(Error::limit(format!(
                     "the pattern is too large for the {format} format, at {size} bytes where the limit is 4 GiB: {ADVICE}"
-                )));
+                )).because(Reason::TooManyCells));
             }
         }
         Ok(Plan {
@@ -283,7 +284,8 @@ impl Pattern {
         {
             return Err(Error::limit(format!(
                 "the pattern is too large to draw, at {width} by {height} cells: {ADVICE}"
-            )));
+            ))
+            .because(Reason::TooManyCells));
         }
         let mut text = Vec::new();
         let mut sink = Sink::new(&mut text, Budget(u64::MAX));

@@ -19,7 +19,7 @@ impl Budget {
             return Ok(());
         }
         Err(Error::memory(format!(
-            "the pattern does not fit in the {:.1} MiB left for it: raise the memory limit (--memory)",
+            "the pattern does not fit in the {:.1} MiB left for it",
             self.0 as f64 / f64::from(1 << 20)
         )))
     }

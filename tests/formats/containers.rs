@@ -87,7 +87,11 @@ fn of_several_patterns_the_user_picks() {
     ]);
     assert_eq!(
         refusal(&file).to_string(),
-        "file: the zip holds 3 patterns, so pick one with --member; it has 'dot.rle', 'in/a.rle', 'bad.rle'"
+        "file: the zip holds 3 patterns; it has 'dot.rle', 'in/a.rle', 'bad.rle'"
+    );
+    assert_eq!(
+        refusal(&file).reason(),
+        Some(&hashlife::Reason::SeveralMembers)
     );
     let pick = |name: &str| ReadOptions::new().member(name).read(&file[..], "all.zip");
     assert_eq!(pick("in/a.rle").unwrap().pattern, sample());

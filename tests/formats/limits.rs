@@ -141,13 +141,8 @@ fn flat_output_is_estimated_first() {
                 }
             }
         }
-        assert!(
-            pattern
-                .picture()
-                .unwrap_err()
-                .message()
-                .contains("--window")
-        );
+        let error = pattern.picture().unwrap_err();
+        assert_eq!(error.reason(), Some(&hashlife::Reason::TooManyCells));
         assert!(pattern.to_string().contains("too large to draw"));
     }
 }

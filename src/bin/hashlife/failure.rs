@@ -1,7 +1,7 @@
 //! Why a command did not succeed, and how the process ends.
 
 use crate::{message, stop};
-use hashlife::ErrorKind;
+use hashlife::{ErrorKind, Reason};
 use std::sync::Mutex;
 
 /// The outcome of a command, or of a step in one.
@@ -122,24 +122,31 @@ impl Failure {
 
 impl From<hashlife::Error> for Failure {
     fn from(error: hashlife::Error) -> Failure {
-        let failure = match error.kind() {
+        let mut failure = match error.kind() {
             ErrorKind::Cancelled => stop::failure(),
-            ErrorKind::Memory if error.message().contains("--memory") => {
-                Failure::with_exit(Exit::Exhausted, error.to_string())
-            }
-            ErrorKind::Memory => {
-                Failure::with_exit(Exit::Exhausted, error.to_string()).hint("raise --memory")
-            }
+            ErrorKind::Memory => Failure::with_exit(Exit::Exhausted, error.to_string()),
             _ if error.io_kind() == Some(std::io::ErrorKind::BrokenPipe) => {
                 Failure::silent(Exit::ClosedPipe)
             }
             _ => Failure::new(error.to_string()),
         };
-        Failure {
-            kind: Some(error.kind()),
-            ..failure
-        }
+        failure.kind = Some(error.kind());
+        let advice = error.reason().and_then(advice);
+        failure.hints.extend(advice.map(String::from));
+        failure
     }
+}
+
+/// The flag that puts a library error right.
+fn advice(reason: &Reason) -> Option<&'static str> {
+    Some(match reason {
+        Reason::MemoryLimit => "raise --memory",
+        Reason::MemoryRefused => "lower --memory to what the system can give",
+        Reason::SeveralMembers => "pick one with --member",
+        Reason::UnknownFormat => "or choose one with --format",
+        Reason::TooManyCells => "--window takes a part",
+        _ => return None,
+    })
 }
 
 /// Reports the outcome and ends the process. Of two threads that call this, only one is heard.

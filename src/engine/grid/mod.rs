@@ -214,7 +214,7 @@ impl GridEngine {
     fn out_of_memory(&self) -> Error {
         let limit = self.limit as f64 / f64::from(1 << 20);
         Error::memory(format!(
-            "out of memory: the grid's cells do not fit in {limit:.1} MiB; raise the memory limit"
+            "out of memory: the grid's cells do not fit in {limit:.1} MiB"
         ))
     }
 }
