@@ -1,6 +1,6 @@
 //! The public value: cells, with their rule, generation and description.
 
-use crate::tree::{Cells, Map, SetOp, Tree};
+use crate::tree::{Cells, HashMap, SetOp, Tree};
 use crate::{Error, Point, Rect, Result, Rule, Symmetry};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -40,7 +40,7 @@ pub struct Metadata {
 pub struct Pattern {
     base: Arc<Tree>,
     /// Cells set since `base` was built. They wait here so that each `set` need not copy a tree.
-    edits: Arc<Map<Point, u8>>,
+    edits: Arc<HashMap<Point, u8>>,
     /// `base` with `edits` applied, made when it is first needed.
     edited: OnceLock<Arc<Tree>>,
     rule: Rule,

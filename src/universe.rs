@@ -66,7 +66,7 @@ impl UniverseBuilder {
     fn engine(&self, rule: &Rule) -> Driver {
         let memory = self.memory.unwrap_or_else(default_memory);
         let threads = match self.threads {
-            0 => crate::machine::cores(),
+            0 => crate::io::machine::cores(),
             threads => threads,
         };
         let kernel = kernel::for_rule(rule, Isa::best());

@@ -3,7 +3,7 @@
 use super::lab::{Attempt, Lab};
 use super::timeline::Stretch;
 use crate::Pattern;
-use crate::tree::Map;
+use crate::tree::HashMap;
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -63,7 +63,7 @@ impl Beat {
 /// of that stretch, and listens for a few generations that sound like some part of it.
 pub(super) struct Echoes {
     /// When each tune was heard, or `None` if it was heard twice.
-    tunes: Map<Vec<BigInt>, Option<u64>>,
+    tunes: HashMap<Vec<BigInt>, Option<u64>>,
     stride: u64,
     /// The last time jumped to, with its pattern, and the last time to jump to.
     at: (u64, Pattern),
@@ -83,7 +83,7 @@ impl Echoes {
 
     /// Looks up to `longest` generations ahead, and listens to no more than are already known.
     pub(super) fn new(start: &Pattern, populations: &[BigUint], longest: u64) -> Echoes {
-        let mut tunes = Map::default();
+        let mut tunes = HashMap::default();
         let stride = 1u64
             << populations
                 .len()

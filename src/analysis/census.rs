@@ -8,7 +8,7 @@ use super::orbit::Orbit;
 use super::separation::Separation;
 use super::shape::{Cell, Sets, differing, list, normalized, pattern_of};
 use crate::Pattern;
-use crate::tree::Map;
+use crate::tree::HashMap;
 use num_bigint::BigUint;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -113,7 +113,7 @@ impl<'a> Pieces<'a> {
         let total = firsts[orbit.phases.len()];
         lab.charge(4 * total as u64)?;
         let mut sets = Sets::new(total);
-        let mut last_seen: Map<(i64, i64), (i64, usize)> = Map::default();
+        let mut last_seen: HashMap<(i64, i64), (i64, usize)> = HashMap::default();
         for time in 0..2 * orbit.period() {
             let first = firsts[(time % orbit.period()) as usize];
             for (member, cell) in (first..).zip(orbit.cells_at(time)) {
@@ -163,11 +163,11 @@ impl<'a> Pieces<'a> {
     /// Pairs each piece whose next generation alone is wrong with the pieces around the fault.
     fn needs(&mut self, lab: &mut Lab, time: i64, like: &Pattern) -> Attempt<Vec<(usize, usize)>> {
         let pieces = self.at(time);
-        let next: Map<usize, Vec<Cell>> = self.at(time + 1).into_iter().collect();
+        let next: HashMap<usize, Vec<Cell>> = self.at(time + 1).into_iter().collect();
         let owned = pieces
             .iter()
             .flat_map(|(name, cells)| cells.iter().map(|c| (c.place(), *name)));
-        let owners: Map<(i64, i64), usize> = owned.collect();
+        let owners: HashMap<(i64, i64), usize> = owned.collect();
         let mut needs = Vec::new();
         for (name, cells) in &pieces {
             let alone = lab.advance(&pattern_of(cells, like), 1u32)?;

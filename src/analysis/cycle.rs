@@ -3,7 +3,7 @@
 use super::factor::factors;
 use super::fingerprint::fingerprint;
 use super::lab::{Attempt, Halt, Lab};
-use crate::tree::Map;
+use crate::tree::HashMap;
 use crate::{Pattern, Point};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -154,7 +154,7 @@ pub(super) struct Recurrence {
     /// The greatest period looked for.
     limit: u64,
     /// The generation of each remembered fingerprint.
-    seen: Map<u64, u64>,
+    seen: HashMap<u64, u64>,
     /// The last generation remembered, and the last jumped to. No period is as short as either.
     stepped: (u64, Pattern),
     jumped: (u64, Pattern),

@@ -3,7 +3,7 @@
 use super::cycle::Cycle;
 use super::lab::{Attempt, Lab};
 use super::shape::{Cell, each_near_pair, list};
-use crate::tree::Map;
+use crate::tree::HashMap;
 use crate::{Pattern, Rect};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -137,7 +137,7 @@ impl Motion {
 
 /// For each arrangement of the cells around a live cell, how many times it occurs, and the sums
 /// of the x and the y of those cells.
-pub(super) struct Patches(Map<u64, [i64; 3]>);
+pub(super) struct Patches(HashMap<u64, [i64; 3]>);
 
 impl Patches {
     const RADIUS: i64 = 3;
@@ -152,7 +152,7 @@ impl Patches {
             patches[a] |= 1 << (side * side / 2 + offset);
             patches[b] |= 1 << (side * side / 2 - offset);
         });
-        let mut sums: Map<u64, [i64; 3]> = Map::default();
+        let mut sums: HashMap<u64, [i64; 3]> = HashMap::default();
         for (patch, cell) in patches.into_iter().zip(&cells) {
             let [count, x, y] = sums.entry(patch).or_default();
             (*count, *x, *y) = (*count + 1, *x + cell.x, *y + cell.y);
@@ -163,7 +163,7 @@ impl Patches {
     /// The likeliest displacements of an engine. Patches of its output multiply, but its own
     /// only move.
     pub(super) fn displacements(&self, later: &Patches, period: i64) -> Vec<(i64, i64)> {
-        let mut votes: Map<(i64, i64), i64> = Map::default();
+        let mut votes: HashMap<(i64, i64), i64> = HashMap::default();
         for (patch, &[count, x, y]) in &self.0 {
             let Some(&[_, later_x, later_y]) = later.0.get(patch).filter(|sums| sums[0] == count)
             else {

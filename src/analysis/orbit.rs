@@ -4,7 +4,7 @@ use super::cycle::displacement;
 use super::lab::{Attempt, Lab};
 use super::shape::{Cell, list, normalized, pattern_of};
 use crate::Pattern;
-use crate::tree::Map;
+use crate::tree::HashMap;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 use std::ops::RangeInclusive;
@@ -137,14 +137,14 @@ impl Body {
 pub(super) struct Orbits {
     /// The rule and generation of every group.
     like: Pattern,
-    known: Map<Vec<Cell>, Rc<Orbit>>,
+    known: HashMap<Vec<Cell>, Rc<Orbit>>,
 }
 
 impl Orbits {
     pub(super) fn new(like: &Pattern) -> Orbits {
         Orbits {
             like: like.clone(),
-            known: Map::default(),
+            known: HashMap::default(),
         }
     }
 

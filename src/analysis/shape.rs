@@ -3,7 +3,7 @@
 use super::lab::{Attempt, Lab};
 use crate::Pattern;
 use crate::tree::leaf;
-use crate::tree::{EMPTY, Id, LEAF_LEVEL, Map, Plane, Tree};
+use crate::tree::{EMPTY, HashMap, Id, LEAF_LEVEL, Plane, Tree};
 use num_traits::ToPrimitive;
 
 /// The highest level whose coordinates, and their differences, fit an `i64`.
@@ -182,7 +182,7 @@ pub(super) fn clusters(cells: &[Cell], reach: i64) -> Vec<Vec<Cell>> {
 
 /// Every place where a cell has been, over some generations.
 #[derive(Default)]
-pub(super) struct Envelope(Map<(i64, i64), Plane>);
+pub(super) struct Envelope(HashMap<(i64, i64), Plane>);
 
 impl Envelope {
     /// Adds a pattern's cells. It gives `false`, and adds none, if there are too many.

@@ -4,7 +4,7 @@
 //! count below its full 2^(k−2), the first half takes bit k−3 of the count and the second takes
 //! all the lower bits. So one pass down the tree does the whole count, highest bit first.
 
-use crate::tree::Map;
+use crate::tree::HashMap;
 use num_bigint::BigUint;
 
 /// How far a square of level k advances.
@@ -21,7 +21,7 @@ pub(super) enum Stride {
 
 /// Names for counts, so that the memo keeps results for every count apart, and for good.
 #[derive(Default)]
-pub(super) struct Tags(Map<(u32, Lower), u32>);
+pub(super) struct Tags(HashMap<(u32, Lower), u32>);
 
 /// The tag of a count's lower bits, or with none, whether the jump starts at an odd generation.
 type Lower = Result<u32, bool>;

@@ -7,7 +7,7 @@ use super::nodes::{Nodes, Query};
 use super::store::{Counts, Ids, LEAVES, table_of};
 use super::table::Full;
 use crate::Result;
-use crate::tree::{EMPTY, Id, LEAF_LEVEL, Leaves, Map, Plane, Quad, Tree};
+use crate::tree::{EMPTY, HashMap, Id, LEAF_LEVEL, Leaves, Plane, Quad, Tree};
 
 /// Walking over this much of a tree takes about the effort of one square.
 const BYTES_PER_EFFORT: usize = 32;
@@ -207,7 +207,8 @@ impl Engine {
 /// These nodes with their children numbered from 0, and the child that each number stands for.
 fn number_children(store: Nodes<'_>, ids: &[Id]) -> (Vec<Quad>, Vec<Id>) {
     let mut below: Vec<Id> = vec![EMPTY];
-    let mut numbers: Map<Id, Id> = Map::with_capacity_and_hasher(ids.len() * 2, Default::default());
+    let mut numbers: HashMap<Id, Id> =
+        HashMap::with_capacity_and_hasher(ids.len() * 2, Default::default());
     let mut number = |child: Id| {
         if child == EMPTY {
             return EMPTY;

@@ -14,7 +14,6 @@ mod json;
 mod lif;
 mod macrocell;
 mod mcell;
-mod output;
 mod picture;
 mod read;
 mod rle;
@@ -24,7 +23,6 @@ mod source;
 mod syntax;
 mod write;
 
-pub use output::OutputFile;
 pub use read::{Loaded, ReadOptions};
 pub use write::WriteOptions;
 

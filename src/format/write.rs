@@ -1,8 +1,9 @@
 //! Writing a pattern: what a format can hold, how large the output is, and where it goes.
 
 use super::sink::Sink;
-use super::{Format, OutputFile, is_gzip_name, json, lif, macrocell, picture, rle};
+use super::{Format, is_gzip_name, json, lif, macrocell, picture, rle};
 use crate::error::Reason;
+use crate::io::output::OutputFile;
 use crate::tree::{Budget, Tree};
 use crate::{Error, Pattern, Rect, Result, Rule};
 use flate2::Compression;

@@ -3,7 +3,7 @@
 use super::raster::{Raster, Shade};
 use super::theme::{Rgb, Theme, distance};
 use super::viewport::{Area, overlap};
-use crate::tree::Map;
+use crate::tree::HashMap;
 
 pub(super) struct Canvas {
     pub size: [u32; 2],
@@ -28,7 +28,7 @@ impl Canvas {
 
     /// Paints the cells that are within an area.
     pub fn draw(&mut self, raster: &Raster, theme: Theme, within: &Area) {
-        let mut numbers: Map<Shade, u8> = Map::default();
+        let mut numbers: HashMap<Shade, u8> = HashMap::default();
         for (area, shade) in raster.blocks() {
             let number = numbers
                 .entry(shade)

@@ -92,6 +92,14 @@ impl Rule {
         }
     }
 
+    /// How far a cell looks for its neighbours, along either axis. No influence travels more cells
+    /// than this in a generation, so anything that depends on the speed of light asks here.
+    pub(crate) fn range(&self) -> u32 {
+        match self.family {
+            Family::LifeLike(_) | Family::WireWorld | Family::File(_) => 1,
+        }
+    }
+
     /// Whether the background alternates (B0 without S8), so that a pattern's cells are stored
     /// inverted at odd generations.
     pub fn alternates(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Makes a [`Tree`] from the bottom up, giving equal squares one id.
 
-use super::{EMPTY, Id, LEAF_LEVEL, Leaves, Map, Plane, Quad, Tree, leaf, padded, unpadded};
+use super::{EMPTY, HashMap, Id, LEAF_LEVEL, Leaves, Plane, Quad, Tree, leaf, padded, unpadded};
 use ahash::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -182,7 +182,7 @@ fn renumber_children(count: usize, nodes: &mut [Quad]) -> Vec<bool> {
 impl Tree {
     /// The tree of these cells: column, row and state. Of two at one place, the later wins.
     pub(crate) fn from_cells(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Tree {
-        let mut drawn: Map<(i64, i64), Vec<Plane>> = Map::default();
+        let mut drawn: HashMap<(i64, i64), Vec<Plane>> = HashMap::default();
         for (x, y, state) in cells {
             let y = i128::from(y) - 1;
             let planes = drawn
@@ -210,7 +210,7 @@ impl Builder {
     pub(crate) fn assemble(mut self, mut level: u32, mut placed: Vec<((i64, i64), Id)>) -> Tree {
         let central = |&((x, y), _): &((i64, i64), Id)| matches!((x, y), (-1..=0, -1..=0));
         while !placed.iter().all(central) {
-            let mut parents: Map<(i64, i64), Quad> = Map::default();
+            let mut parents: HashMap<(i64, i64), Quad> = HashMap::default();
             for ((x, y), id) in placed {
                 parents.entry((x >> 1, y >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = id;
             }

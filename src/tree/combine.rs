@@ -2,7 +2,7 @@
 
 use super::cells::within_leaf;
 use super::{
-    Builder, EMPTY, Id, LEAF_LEVEL, Map, Plane, Tree, corner, descend, leaf, level_covering,
+    Builder, EMPTY, HashMap, Id, LEAF_LEVEL, Plane, Tree, corner, descend, leaf, level_covering,
 };
 use crate::Point;
 
@@ -30,7 +30,7 @@ impl SetOp {
 struct Combiner {
     builder: Builder,
     keeps: [bool; 3],
-    done: Map<(u32, Id, Id), Id>,
+    done: HashMap<(u32, Id, Id), Id>,
 }
 
 impl Combiner {
@@ -88,7 +88,7 @@ impl Tree {
         let mut combiner = Combiner {
             builder,
             keeps: op.keeps(),
-            done: Map::default(),
+            done: HashMap::default(),
         };
         let root = combiner.combine(level, a, b);
         combiner.builder.finish(level, root)

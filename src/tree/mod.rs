@@ -42,8 +42,8 @@ use num_bigint::BigInt;
 pub(crate) type Id = u32;
 /// A node's children: `[nw, ne, sw, se]`.
 pub(crate) type Quad = [Id; 4];
-/// A hash map keyed by nodes.
-pub(crate) type Map<K, V> = std::collections::HashMap<K, V, ahash::RandomState>;
+/// A hash map with a hasher that is fast on small keys, such as nodes.
+pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, ahash::RandomState>;
 
 /// Empty space, at every level.
 pub(crate) const EMPTY: Id = 0;

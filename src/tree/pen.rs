@@ -3,7 +3,7 @@
 use super::cells::within_leaf;
 use super::leaf::{BLANK, SIDE};
 use super::strips::{Stacker, Strip};
-use super::{LEAF_LEVEL, Map, Plane, Tree};
+use super::{HashMap, LEAF_LEVEL, Plane, Tree};
 use crate::count::MAX_BITS;
 use crate::{Error, Point, Result};
 use num_bigint::{BigInt, BigUint};
@@ -66,7 +66,7 @@ pub(crate) struct Pen {
     planes: Vec<Vec<Plane>>,
     near_slots: Vec<u32>,
     near_columns: Vec<u32>,
-    far_slots: Map<BigUint, u32>,
+    far_slots: HashMap<BigUint, u32>,
     edges: Vec<Edge>,
     /// The memory that the band holds.
     held: usize,
@@ -88,7 +88,7 @@ impl Pen {
             planes: vec![vec![BLANK]],
             near_slots: Vec::new(),
             near_columns: Vec::new(),
-            far_slots: Map::default(),
+            far_slots: HashMap::default(),
             edges: Vec::new(),
             held: 0,
         }
@@ -304,7 +304,7 @@ fn mask(offset: u64, length: u64) -> u32 {
 pub(crate) struct Scatter {
     budget: Budget,
     /// The index in `planes` of the leaf at each row and column.
-    slots: Map<(BigInt, BigInt), usize>,
+    slots: HashMap<(BigInt, BigInt), usize>,
     planes: Vec<Plane>,
     held: usize,
 }
@@ -313,7 +313,7 @@ impl Scatter {
     pub(crate) fn new(budget: Budget) -> Scatter {
         Scatter {
             budget,
-            slots: Map::default(),
+            slots: HashMap::default(),
             planes: Vec::new(),
             held: 0,
         }

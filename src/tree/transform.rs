@@ -1,7 +1,7 @@
 //! Trees moved, turned and cropped, in time that follows the tree and not the cells.
 
 use super::cells::within_leaf;
-use super::{Builder, EMPTY, Id, LEAF_LEVEL, Map, Plane, Quad, Tree};
+use super::{Builder, EMPTY, HashMap, Id, LEAF_LEVEL, Plane, Quad, Tree};
 use super::{block, corner, descend, grid, leaf, level_covering, padded};
 use crate::{Point, Rect, Symmetry};
 use num_bigint::BigInt;
@@ -38,7 +38,7 @@ impl Tree {
             tree: self,
             offset: Point::new(&half - &by.x - 1, &half - &by.y - 1),
             builder: Builder::default(),
-            done: Map::default(),
+            done: HashMap::default(),
             room,
         };
         let around = padded([self.root(); 4]);
@@ -103,7 +103,7 @@ impl Tree {
             tree: self,
             edges,
             builder: Builder::default(),
-            done: Map::default(),
+            done: HashMap::default(),
             room,
         };
         let root = cropper.crop(level, self.root(), [true; 4]);
@@ -140,7 +140,7 @@ struct Shifter<'a> {
     /// One less than how far into a block each cut starts, modulo the side of a node.
     offset: Point,
     builder: Builder,
-    done: Map<(u32, Quad), Id>,
+    done: HashMap<(u32, Quad), Id>,
     room: usize,
 }
 
@@ -200,7 +200,7 @@ struct Cropper<'a> {
     /// The first and last column, then the first and last row, from the root's top-left.
     edges: [BigInt; 4],
     builder: Builder,
-    done: Map<(u32, Id, [bool; 4]), Id>,
+    done: HashMap<(u32, Id, [bool; 4]), Id>,
     room: usize,
 }
 

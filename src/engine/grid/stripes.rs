@@ -4,7 +4,7 @@
 //! likewise. The marks are two more planes after those of the cells: columns, then rows.
 
 use crate::tree::leaf::{BLANK, SIDE};
-use crate::tree::{Builder, Id, LEAF_LEVEL, Map, Tree, corner, descend};
+use crate::tree::{Builder, HashMap, Id, LEAF_LEVEL, Tree, corner, descend};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -108,7 +108,7 @@ pub(super) fn marked(
         builder,
         depth,
         stripes,
-        done: Map::default(),
+        done: HashMap::default(),
     };
     let root = marker.mark(level, root, views);
     marker.builder.finish(level, root)
@@ -118,7 +118,7 @@ struct Marker {
     builder: Builder,
     depth: usize,
     stripes: [Option<Stripes>; 2],
-    done: Map<(u32, Id, [View; 2]), Id>,
+    done: HashMap<(u32, Id, [View; 2]), Id>,
 }
 
 impl Marker {

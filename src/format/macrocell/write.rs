@@ -3,7 +3,7 @@
 
 use super::TILE_LEVEL;
 use crate::format::sink::{Decimal, Sink};
-use crate::tree::{EMPTY, Id, LEAF_LEVEL, Map, Plane, Quad, Tree, descend, leaf};
+use crate::tree::{EMPTY, HashMap, Id, LEAF_LEVEL, Plane, Quad, Tree, descend, leaf};
 use crate::{Error, Pattern, Result};
 use num_traits::Zero;
 
@@ -26,7 +26,7 @@ pub(in crate::format) fn write(pattern: &Pattern, sink: &mut Sink) -> Result<()>
         // Golly reads pictures only under the rules that its two-state engine runs.
         has_pictures: rule.states() == 2 && rule.source().is_none(),
         numbers: counts.map(|count| vec![0; count]).collect(),
-        tiles: Map::default(),
+        tiles: HashMap::default(),
         squares: Default::default(),
         room: sink.budget.0.saturating_sub(numbering) / ENTRY_BYTES,
         written: 0,
@@ -42,8 +42,8 @@ struct Writer<'a, 's> {
     /// The number in the file of each of the tree's nodes, by level, or 0 until it is written.
     numbers: Vec<Vec<u32>>,
     /// The numbers of the squares inside leaves: pictures, then the rest by level.
-    tiles: Map<u64, u32>,
-    squares: [Map<Quad, u32>; LEAF_LEVEL as usize],
+    tiles: HashMap<u64, u32>,
+    squares: [HashMap<Quad, u32>; LEAF_LEVEL as usize],
     /// How many more of those can be remembered. One that is not is written again if it recurs.
     room: u64,
     written: u32,

@@ -4,7 +4,7 @@ use super::{Align, Label, Place, SIZE, Shape};
 use crate::Result;
 use crate::render::encode;
 use crate::render::theme::{Rgb, Theme, mix};
-use crate::tree::Map;
+use crate::tree::HashMap;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster};
 use std::io::Write;
 
@@ -52,7 +52,7 @@ impl Bitmap {
     fn stroke(&mut self, path: &[Place], radius: f32, color: Rgb) {
         let reach = radius * DENSITY as f32 + 0.5;
         // A pixel near several segments is painted once, as the nearest covers it.
-        let mut covers: Map<[i32; 2], f32> = Map::default();
+        let mut covers: HashMap<[i32; 2], f32> = HashMap::default();
         for segment in path.windows(2) {
             let [from, to] = [segment[0], segment[1]].map(|end| end.map(|at| at * DENSITY as f32));
             let span = |i: usize| {

@@ -172,7 +172,7 @@ impl OutputFile {
     }
 
     /// Whether the path is written in place.
-    pub(super) fn is_stream(path: &Path) -> bool {
+    pub(crate) fn is_stream(path: &Path) -> bool {
         matches!(target(path), Ok(Target::Stream))
     }
 }
