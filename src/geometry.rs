@@ -2,6 +2,7 @@
 
 use num_bigint::{BigInt, BigUint};
 use std::fmt;
+use std::ops::Range;
 
 /// The place of a cell, exact at any distance. x grows rightward and y downward.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -117,6 +118,35 @@ impl Rect {
             && point.x <= self.right()
             && self.top <= point.y
             && point.y <= self.bottom()
+    }
+
+    /// The columns if `axis` is 0, and otherwise the rows.
+    pub(crate) fn span(&self, axis: usize) -> Range<BigInt> {
+        match axis {
+            0 => self.left.clone()..self.right() + 1,
+            _ => self.top.clone()..self.bottom() + 1,
+        }
+    }
+
+    /// The rectangle with other columns if `axis` is 0, and otherwise with other rows.
+    pub(crate) fn with_span(mut self, axis: usize, span: Range<BigInt>) -> Rect {
+        let length = (span.end - &span.start).to_biguint().unwrap_or_default();
+        match axis {
+            0 => (self.left, self.width) = (span.start, length),
+            _ => (self.top, self.height) = (span.start, length),
+        }
+        self
+    }
+
+    /// The rectangle with so many more cells on each of its four sides.
+    pub(crate) fn widened(&self, by: &BigUint) -> Rect {
+        let signed = BigInt::from(by.clone());
+        Rect {
+            left: &self.left - &signed,
+            top: &self.top - signed,
+            width: &self.width + by * 2u32,
+            height: &self.height + by * 2u32,
+        }
     }
 }
 

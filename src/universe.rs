@@ -1,10 +1,14 @@
 //! A pattern being run, with the memo that makes later steps cheap.
 
+use crate::cancel::CancelToken;
 use crate::count::MAX_BITS;
-use crate::engine::kernel::{self, simd::Isa};
 use crate::engine::{Driver, Run};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::io::machine::{cores, default_memory};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::tree::Tree;
-use crate::{CancelToken, Error, Pattern, Rect, Result, Rule, default_memory};
 use num_bigint::BigUint;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -66,17 +70,15 @@ impl UniverseBuilder {
     fn engine(&self, rule: &Rule) -> Driver {
         let memory = self.memory.unwrap_or_else(default_memory);
         let threads = match self.threads {
-            0 => crate::io::machine::cores(),
+            0 => cores(),
             threads => threads,
         };
-        let kernel = kernel::for_rule(rule, Isa::best());
         let mut driver = Driver::new(
             rule,
-            kernel,
             memory.try_into().unwrap_or(usize::MAX),
             threads.min(MAX_THREADS),
         );
-        driver.watch(&self.cancel);
+        driver.set_cancel_token(&self.cancel);
         driver
     }
 }
@@ -93,7 +95,7 @@ impl UniverseBuilder {
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 pub struct Universe {
-    /// Locked only to export the cells, which may first collect to make room for them.
+    /// Locked only to export the cells, which may first collect to make space for them.
     engine: Mutex<Driver>,
     /// The rule and metadata, with no cells.
     description: Pattern,

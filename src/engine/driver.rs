@@ -1,10 +1,13 @@
 //! The engine for a rule's space: the unbounded plane, or a grid.
 
 use super::grid::GridEngine;
-use super::kernel::Kernel;
-use super::{Engine, Run};
+use super::hashlife::{Engine, Run};
+use super::kernel::{self, Isa};
+use crate::cancel::CancelToken;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::tree::Tree;
-use crate::{CancelToken, Pattern, Result, Rule};
 use num_bigint::BigUint;
 use std::sync::Arc;
 
@@ -15,20 +18,21 @@ pub(crate) enum Driver {
 
 impl Driver {
     /// An engine with no cells. `limit` is in bytes.
-    pub fn new(rule: &Rule, kernel: Arc<dyn Kernel>, limit: usize, threads: usize) -> Driver {
+    pub fn new(rule: &Rule, limit: usize, threads: usize) -> Driver {
+        let kernel = kernel::for_rule(rule, Isa::best());
         match rule.grid() {
-            None => Driver::Plane(Box::new(Engine::new(kernel, limit, threads))),
+            None => Driver::Plane(Box::new(Engine::new(kernel, rule.range(), limit, threads))),
             Some(grid) => Driver::Grid(Box::new(GridEngine::new(
                 rule, grid, kernel, limit, threads,
             ))),
         }
     }
 
-    /// Lets this token cut short the upkeep of large tables.
-    pub fn watch(&mut self, token: &CancelToken) {
+    /// Lets this token cut short the growth or collection of large tables.
+    pub fn set_cancel_token(&mut self, token: &CancelToken) {
         match self {
-            Driver::Plane(engine) => engine.watch(token),
-            Driver::Grid(engine) => engine.watch(token),
+            Driver::Plane(engine) => engine.set_cancel_token(token),
+            Driver::Grid(engine) => engine.set_cancel_token(token),
         }
     }
 

@@ -1,10 +1,10 @@
 //! Model checks of the concurrent protocols: `loom` tries every order in which the threads' reads
 //! and writes can be seen. `docs/development.md` has the command.
 
-use super::crew::{Crew, Job, NEVER, Task};
-use super::memo::{GLANCE, PENDING, UNKNOWN};
-use super::nodes::{NodeTable, Nodes, Query};
-use super::plan::Stride;
+use super::store::entry::{PENDING, UNKNOWN};
+use super::store::nodes::{LOOKUPS, NodeTable, Nodes, Query};
+use super::threads::parallel::Parallel;
+use super::threads::pool::Pool;
 use crate::tree::{Id, Quad};
 use loom::sync::Arc;
 use loom::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -13,7 +13,7 @@ use loom::thread::{spawn, yield_now};
 /// A table whose index has one group, so that every key collides.
 fn table() -> Arc<NodeTable> {
     let mut table = NodeTable::default();
-    table.resize(3, 1, NEVER).unwrap();
+    table.resize(3, Parallel::unstoppable(1)).unwrap();
     Arc::new(table)
 }
 
@@ -33,9 +33,9 @@ fn claim(nodes: Nodes<'_>, square: Quad, number: u32) -> (Id, bool) {
     (id, is_new || nodes.get(id).claim())
 }
 
-fn glance(nodes: Nodes<'_>, square: Quad) -> Id {
+fn known_result(nodes: Nodes<'_>, square: Quad) -> Id {
     let mut result = [0];
-    nodes.glance(&mut [Query::new(square)], &mut result, &mut [0; GLANCE]);
+    nodes.answer_known(&mut [Query::new(square)], &mut result, &mut [0; LOOKUPS]);
     result[0]
 }
 
@@ -117,23 +117,23 @@ fn a_result_is_seen_only_with_its_node() {
             let result = wait_for(|| Some(nodes.get(1).result()).filter(|&id| id < PENDING));
             assert_eq!(nodes.children(result), [5, 6, 7, 8]);
         });
-        assert_eq!(glance(table.view(), [1, 2, 3, 4]), 2);
+        assert_eq!(known_result(table.view(), [1, 2, 3, 4]), 2);
     });
 }
 
 #[test]
 fn a_task_is_taken_if_and_only_if_it_was_handed_over() {
     loom::model(|| {
-        let shared = Arc::new((Crew::new(2), AtomicBool::new(false)));
+        let shared = Arc::new((Pool::<u32>::new(2), AtomicBool::new(false)));
         let theirs = shared.clone();
         let helper = spawn(move || {
-            let mut task = Task::default();
+            let mut task = 0;
             let taken = theirs.0.idle(1, 9, &mut task, || theirs.1.load(Relaxed));
-            taken.then_some((task.level, task.jobs.len()))
+            taken.then_some(task)
         });
-        assert!(!shared.0.offer(1, 10, Stride::Full, &[Job::MIN]));
-        let given = shared.0.offer(1, 9, Stride::Full, &[Job::MIN; 2]);
+        assert!(!shared.0.offer(1, 10, |task| *task = 1));
+        let given = shared.0.offer(1, 9, |task| *task = 2);
         shared.1.store(true, Relaxed);
-        assert_eq!(helper.join().unwrap(), given.then_some((9, 2)));
+        assert_eq!(helper.join().unwrap(), given.then_some(2));
     });
 }

@@ -1,8 +1,9 @@
-//! Noticing that a grid has come back to an earlier state, and skipping the laps that follow.
+//! Noticing that a grid has come back to an earlier state, and skipping the periods that follow.
 
 use super::unfold::{place, slanted_axis};
+use crate::geometry::Point;
+use crate::rule::{Grid, Topology};
 use crate::tree::{SetOp, Tree};
-use crate::{Grid, Point, Topology};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
@@ -18,9 +19,9 @@ impl Cycle {
     }
 
     /// The cells after so many periods.
-    pub fn apply(&self, grid: &Grid, cells: &Tree, laps: &BigUint) -> Tree {
-        let (edges, laps) = (grid.edges(), BigInt::from(laps.clone()));
-        let shift = [&self.shift.x * &laps, &self.shift.y * &laps];
+    pub fn apply(&self, grid: &Grid, cells: &Tree, periods: &BigUint) -> Tree {
+        let (edges, periods) = (grid.edges(), BigInt::from(periods.clone()));
+        let shift = [&self.shift.x * &periods, &self.shift.y * &periods];
         // Along a finite axis, some cells cross the edge once more than the rest do.
         let crossings = |distance: &BigInt, axis: usize| match BigInt::from(edges[axis].length) {
             length if length == BigInt::ZERO => vec![(length, distance.clone())],
@@ -43,16 +44,20 @@ impl Cycle {
 }
 
 /// Brent's search for a cycle: one state is saved, and replaced after ever more samples.
-pub(super) struct Watch<T> {
+///
+/// The analyses search for periods differently, because they need the least one, choose which
+/// generations to visit, and may spend memory on it. Here any multiple of the period will do, the
+/// samples come at whatever generations the run reaches, and one state is all that may be kept.
+pub(super) struct CycleFinder<T> {
     saved: Option<(T, BigUint)>,
     samples: u64,
     /// Whether a period must be even.
     alternates: bool,
 }
 
-impl<T: Clone> Watch<T> {
-    pub fn new(alternates: bool) -> Watch<T> {
-        Watch {
+impl<T: Clone> CycleFinder<T> {
+    pub fn new(alternates: bool) -> CycleFinder<T> {
+        CycleFinder {
             saved: None,
             samples: 0,
             alternates,

@@ -3,22 +3,26 @@
 //! Nothing travels faster than a cell a generation, so copies as far out as the step is long are
 //! all that the grid can be affected by.
 
-use super::Setting;
-use super::cycle::{Watch, shift_between};
-use super::race::{Effort, Pace, SHORTEST, Turn};
+use super::chooser::Turn;
+use super::cycle::{CycleFinder, shift_between};
+use super::grid_rule::GridRule;
 use super::seams::Seams;
-use super::stepper::kernel_effort;
+use super::step_search::StepSearch;
 use super::stripes::{Stripes, marked};
-use super::unfold::{Spans, Unfolding, rect_of, spans_of, widened};
+use super::unfold::Unfolding;
+use crate::engine::dense::effort::{Effort, kernel_effort};
+use crate::engine::hashlife::{Engine, Jump, SHORTEST_STEP_LOG2, Status};
 use crate::engine::kernel::Kernel;
-use crate::engine::{Engine, Jump, Status};
+use crate::error::{ErrorKind, Result};
+use crate::geometry::{Point, Rect};
+use crate::rule::Topology;
 use crate::tree::{LEAF_LEVEL, Tree, level_covering};
-use crate::{ErrorKind, Point, Result, Topology};
 use num_bigint::BigUint;
 use std::sync::Arc;
 
-/// The effort of a square of the recursion, less its kernel's.
-pub(super) const SQUARE: Effort = 200;
+/// The effort of a square of the recursion, less its kernel's, as `benches/engine.rs` shows it on
+/// patterns with few base cases.
+pub(super) const SQUARE_EFFORT: Effort = 200;
 
 /// The effort of a stage that copies a tree several times.
 pub(super) fn copying(tree: &Tree) -> Effort {
@@ -32,14 +36,14 @@ pub(super) fn copying(tree: &Tree) -> Effort {
 const COPIES: usize = 6;
 
 pub(super) struct Jumper {
-    setting: Setting,
+    rule: GridRule,
     pub engine: Engine,
     seams: Option<Arc<Seams>>,
     /// The most bytes to hold outside the engine.
     spare: usize,
-    pub pace: Pace,
+    pub steps: StepSearch,
     step: Option<Step>,
-    watch: Watch<Arc<Tree>>,
+    cycles: CycleFinder<Arc<Tree>>,
 }
 
 /// A step that is under way.
@@ -47,7 +51,7 @@ struct Step {
     count: BigUint,
     odd: bool,
     /// The part of the grid that can have cells at the end.
-    area: Spans,
+    area: Rect,
     effort: Effort,
     stage: Stage,
 }
@@ -62,31 +66,34 @@ enum Stage {
 enum Outcome {
     Done(Tree),
     Paused,
-    Cramped,
+    OutOfMemory,
 }
 
 impl Jumper {
-    pub fn new(setting: Setting, limit: usize, threads: usize) -> Jumper {
-        let seams = setting.has_seams.then(|| Arc::new(Seams::new(&setting)));
+    pub fn new(rule: GridRule, limit: usize, threads: usize) -> Jumper {
+        let seams = rule.has_seams.then(|| Arc::new(Seams::new(&rule)));
         let kernel: Arc<dyn Kernel> = match &seams {
             Some(seams) => seams.clone(),
-            None => setting.kernel.clone(),
+            None => rule.kernel.clone(),
         };
         Jumper {
-            engine: Engine::new(kernel, limit / 2, threads),
+            engine: Engine::new(kernel, 1, limit / 2, threads),
             seams,
             spare: limit / 2,
-            pace: Pace::default(),
+            steps: StepSearch::default(),
             step: None,
-            watch: Watch::new(setting.alternates),
-            setting,
+            cycles: CycleFinder::new(rule.alternates),
+            rule,
         }
     }
 
     /// Forgets the states that it has seen, but not the engine's memo.
     pub fn restart(&mut self) {
         self.abandon();
-        (self.pace, self.watch) = (Pace::default(), Watch::new(self.setting.alternates));
+        (self.steps, self.cycles) = (
+            StepSearch::default(),
+            CycleFinder::new(self.rule.alternates),
+        );
     }
 
     /// Whether a step is under way. If the cells change meanwhile, it must be abandoned.
@@ -103,7 +110,7 @@ impl Jumper {
     }
 
     fn saved_bytes(&self) -> usize {
-        self.watch.saved().map_or(0, |tree| tree.bytes())
+        self.cycles.saved().map_or(0, |tree| tree.bytes())
     }
 
     /// Works on a step of at most `left` generations, and replaces the cells if that ends it.
@@ -117,12 +124,12 @@ impl Jumper {
         let mut turn = Turn::default();
         let step = match self.step.take().filter(|step| step.count <= *left) {
             Some(step) => Some(step),
-            None if self.has_room(cells, cells) => {
-                let odd = self.setting.is_odd(generation);
+            None if self.fits(cells, cells) => {
+                let odd = self.rule.is_odd(generation);
                 let count = if odd {
                     1u32.into()
                 } else {
-                    self.pace.step().min(left.clone())
+                    self.steps.step().min(left.clone())
                 };
                 Some(self.begin(cells, count, odd))
             }
@@ -139,38 +146,39 @@ impl Jumper {
             Outcome::Done(tree) => {
                 *cells = Arc::new(tree);
                 turn.speed =
-                    (step.count == self.pace.step()).then(|| self.pace.finished(step.effort));
+                    (step.count == self.steps.step()).then(|| self.steps.finished(step.effort));
                 let shift_from =
-                    |earlier: &Arc<Tree>| shift_between(&self.setting.grid, earlier, cells);
+                    |earlier: &Arc<Tree>| shift_between(&self.rule.grid, earlier, cells);
                 turn.cycle = self
-                    .watch
+                    .cycles
                     .sample(cells, &(generation + &step.count), shift_from);
                 turn.generations = step.count;
             }
-            Outcome::Cramped if exponent <= SHORTEST => return Ok(None),
-            Outcome::Paused if exponent <= SHORTEST || !self.pace.is_overdue(step.effort) => {
+            Outcome::OutOfMemory if exponent <= SHORTEST_STEP_LOG2 => return Ok(None),
+            Outcome::Paused
+                if exponent <= SHORTEST_STEP_LOG2 || !self.steps.is_overdue(step.effort) =>
+            {
                 self.step = Some(step)
             }
-            Outcome::Paused | Outcome::Cramped => self.pace.failed(exponent, step.effort),
+            Outcome::Paused | Outcome::OutOfMemory => self.steps.failed(exponent, step.effort),
         }
         Ok(Some(turn))
     }
 
-    fn has_room(&self, cells: &Tree, working: &Tree) -> bool {
+    fn fits(&self, cells: &Tree, working: &Tree) -> bool {
         self.saved_bytes() + cells.bytes() + COPIES * working.bytes() <= self.spare
     }
 
     fn begin(&self, cells: &Tree, count: BigUint, odd: bool) -> Step {
-        let grid = &self.setting.grid;
-        let reach = widened(
-            &cells.bounds().as_ref().map(spans_of).unwrap_or_default(),
-            &count,
-        );
+        let grid = &self.rule.grid;
+        let bounds = cells.bounds().unwrap_or(Rect::new(0, 0, 0u32, 0u32));
+        let reach = bounds.widened(&count);
         let (mut area, mut reaches_edge) = (reach.clone(), false);
-        for (area, edges) in area.iter_mut().zip(grid.edges()) {
+        for (axis, edges) in grid.edges().into_iter().enumerate() {
             if let Some(span) = edges.span() {
-                reaches_edge |= area.start < span.start.into() || area.end > span.end.into();
-                *area = span.start.into()..span.end.into();
+                let reached = reach.span(axis);
+                reaches_edge |= reached.start < span.start.into() || reached.end > span.end.into();
+                area = area.with_span(axis, span.start.into()..span.end.into());
             }
         }
         let stage = if reaches_edge && grid.topology() != Topology::Plane {
@@ -190,8 +198,8 @@ impl Jumper {
     fn work_on(&mut self, step: &mut Step, cells: &Tree) -> Result<Outcome> {
         match std::mem::replace(&mut step.stage, Stage::Alone) {
             Stage::Alone => self.load(step, cells),
-            Stage::Unfolding(unfolding) if !self.has_room(cells, unfolding.block()) => {
-                Ok(Outcome::Cramped)
+            Stage::Unfolding(unfolding) if !self.fits(cells, unfolding.block()) => {
+                Ok(Outcome::OutOfMemory)
             }
             Stage::Unfolding(unfolding) if unfolding.is_done() => {
                 self.load(step, &unfolding.finish())
@@ -212,10 +220,10 @@ impl Jumper {
 
     /// Hands the engine a plane that has all the copies which the step needs.
     fn load(&mut self, step: &mut Step, plane: &Tree) -> Result<Outcome> {
-        let [columns, rows] = step.area.clone();
+        let area = &step.area;
         let corners = [
-            Point::new(columns.start, rows.start),
-            Point::new(columns.end - 1, rows.end - 1),
+            Point::new(area.left.clone(), area.top.clone()),
+            Point::new(area.right(), area.bottom()),
         ];
         let levels = corners.map(|corner| level_covering(&corner) + 1);
         let frame = levels
@@ -224,19 +232,19 @@ impl Jumper {
         let with_marks = self
             .seams
             .as_ref()
-            .map(|_| marked(plane, self.setting.depth, frame, self.stripes(&step.count)));
+            .map(|_| marked(plane, self.rule.depth, frame, self.stripes(&step.count)));
         let plane = with_marks.as_ref().unwrap_or(plane);
         step.effort += copying(plane);
         step.stage = Stage::Jumping(Jump::new(step.count.clone(), step.odd).within(frame));
         match self.engine.load(plane) {
-            Err(error) if error.kind() == ErrorKind::Memory => Ok(Outcome::Cramped),
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(Outcome::OutOfMemory),
             loaded => loaded.map(|()| Outcome::Paused),
         }
     }
 
     /// The marks on columns and on rows. Crossing an untwisted join changes nothing.
     fn stripes(&self, count: &BigUint) -> [Option<Stripes>; 2] {
-        let (edges, topology) = (self.setting.grid.edges(), self.setting.grid.topology());
+        let (edges, topology) = (self.rule.grid.edges(), self.rule.grid.topology());
         let reach = if topology == Topology::Plane {
             1u32.into()
         } else {
@@ -254,16 +262,16 @@ impl Jumper {
     }
 
     fn resume(&mut self, step: &mut Step, jump: &mut Jump) -> Result<Outcome> {
-        let (kernel, before) = (&*self.setting.kernel, self.engine.squares());
+        let (kernel, before) = (&*self.rule.kernel, self.engine.squares());
         let status = self.engine.resume(jump)?;
-        let square = SQUARE + kernel_effort(kernel, 1 << (kernel.leaf_level() - 1)) / 2;
+        let square = SQUARE_EFFORT + kernel_effort(kernel, 1 << (kernel.leaf_level() - 1)) / 2;
         step.effort += (self.engine.squares() - before) * square;
         step.effort += self.seams.as_ref().map_or(0, |seams| seams.take_effort());
         Ok(match status {
             Status::Paused => Outcome::Paused,
-            Status::Cramped => Outcome::Cramped,
+            Status::OutOfMemory => Outcome::OutOfMemory,
             Status::Done => {
-                let cells = self.engine.export().window(&rect_of(&step.area));
+                let cells = self.engine.export().window(&step.area);
                 step.effort += copying(&cells);
                 Outcome::Done(if self.seams.is_some() {
                     self.unmarked(&cells)
@@ -275,6 +283,6 @@ impl Jumper {
     }
 
     fn unmarked(&self, cells: &Tree) -> Tree {
-        cells.map_leaves(|planes, kept| kept.extend(planes.iter().take(self.setting.depth)))
+        cells.map_leaves(|planes, kept| kept.extend(planes.iter().take(self.rule.depth)))
     }
 }

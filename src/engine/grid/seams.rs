@@ -5,18 +5,19 @@
 //! carries the [`stripes`](super::stripes) that say which part a cell is in. Marks are part of
 //! the leaf, so Hashlife memoizes the seams along with everything else.
 
-use super::Setting;
-use super::race::Effort;
-use super::sheet::Sheet;
-use super::stepper::Stepper;
+use super::grid_rule::GridRule;
+use crate::engine::dense::board::Board;
+use crate::engine::dense::effort::Effort;
+use crate::engine::dense::stepper::Stepper;
 use crate::engine::kernel::Kernel;
+use crate::geometry::Symmetry;
+use crate::rule::Topology;
 use crate::tree::Plane;
 use crate::tree::leaf::{self, BLANK, SIDE};
-use crate::{Symmetry, Topology};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The effort of setting up to advance a square that holds a seam.
+/// The effort of setting up to advance a square that holds a seam, which is a dozen allocations.
 const SETUP: Effort = 1000;
 
 /// A leaf is the rule's own, and then a word with a bit for each marked column in its low half
@@ -37,12 +38,12 @@ struct Part {
 }
 
 impl Seams {
-    pub fn new(setting: &Setting) -> Seams {
+    pub fn new(rule: &GridRule) -> Seams {
         use Symmetry::*;
         Seams {
-            inner: setting.kernel.clone(),
-            depth: setting.depth,
-            parts: match setting.grid.topology() {
+            inner: rule.kernel.clone(),
+            depth: rule.depth,
+            parts: match rule.grid.topology() {
                 Topology::Plane => [Some(Identity), None, None, None],
                 Topology::Sphere => [Identity, Rotate270, Rotate90, Rotate180].map(Some),
                 _ => [Identity, FlipY, FlipX, Rotate180].map(Some),
@@ -75,7 +76,7 @@ impl Seams {
         centre: &mut [u64],
     ) {
         let (kernel, side) = (&*self.inner, self.side());
-        let mut cells = self.sheet_of(leaves);
+        let mut cells = self.board_of(leaves);
         let mut next = cells.clone();
         let mut stepper = Stepper::new(kernel, &cells);
         for generation in 0..generations {
@@ -100,7 +101,7 @@ impl Seams {
             }
             std::mem::swap(&mut cells, &mut next);
         }
-        let mut middle = Sheet::new([side; 2], self.depth);
+        let mut middle = Board::new([side; 2], self.depth);
         let within = |at: usize| at.checked_sub(side / 2).filter(|&at| at < side);
         middle.draw(&cells, |x, y| within(x).zip(within(y)));
         kernel.pack(middle.tile(0, 0), 0, 0, centre);
@@ -109,17 +110,17 @@ impl Seams {
     }
 
     /// The cells of four of the rule's leaves.
-    fn sheet_of(&self, leaves: &[u64]) -> Sheet {
+    fn board_of(&self, leaves: &[u64]) -> Board {
         let side = self.side();
-        let mut sheet = Sheet::new([2 * side; 2], self.depth);
+        let mut board = Board::new([2 * side; 2], self.depth);
         let mut planes = Vec::new();
         for (i, leaf) in leaves.chunks_exact(self.inner.words()).enumerate() {
             let (x, y) = (i % 2 * side, i / 2 * side);
             planes.clear();
             self.inner.unpack(leaf, x % SIDE, y % SIDE, &mut planes);
-            add_planes(sheet.tile_mut(x / SIDE, y / SIDE), &planes);
+            add_planes(board.tile_mut(x / SIDE, y / SIDE), &planes);
         }
-        sheet
+        board
     }
 }
 
@@ -200,8 +201,8 @@ fn add_planes(to: &mut [Plane], from: &[Plane]) {
     }
 }
 
-/// Adds to a sheet the cells of another that are in these columns and rows.
-fn add_part(to: &mut Sheet, from: &Sheet, [columns, rows]: [u64; 2]) {
+/// Adds to a board the cells of another that are in these columns and rows.
+fn add_part(to: &mut Board, from: &Board, [columns, rows]: [u64; 2]) {
     let [across, down] = from.tiles();
     for (column, row) in (0..down).flat_map(|row| (0..across).map(move |column| (column, row))) {
         let (columns, rows) = (
@@ -219,11 +220,11 @@ fn add_part(to: &mut Sheet, from: &Sheet, [columns, rows]: [u64; 2]) {
     }
 }
 
-/// A square sheet, turned or reflected about its centre.
-fn turned(sheet: &Sheet, symmetry: Symmetry) -> Sheet {
-    let (last, (swap, flip_x, flip_y)) = (sheet.size()[0] - 1, symmetry.steps());
-    let mut turned = Sheet::new(sheet.size(), sheet.depth());
-    turned.draw(sheet, |x, y| {
+/// A square board, turned or reflected about its centre.
+fn turned(board: &Board, symmetry: Symmetry) -> Board {
+    let (last, (swap, flip_x, flip_y)) = (board.size()[0] - 1, symmetry.steps());
+    let mut turned = Board::new(board.size(), board.depth());
+    turned.draw(board, |x, y| {
         let (x, y) = if swap { (y, x) } else { (x, y) };
         Some((
             if flip_x { last - x } else { x },

@@ -1,10 +1,13 @@
 //! The jumper, made to take steps far longer than it would choose on such small grids, held to
 //! the array. The integration tests hold the array to the naive engine.
 
-use super::race::{Effort, Pace};
-use super::{Dense, Jumper, Setting};
-use crate::Rule;
-use crate::engine::kernel::{for_rule, simd::Isa};
+use super::array::Array;
+use super::grid_rule::GridRule;
+use super::jumper::Jumper;
+use super::step_search::StepSearch;
+use crate::engine::dense::effort::Effort;
+use crate::engine::kernel::{Isa, for_rule};
+use crate::rule::{Rule, RuleFile};
 use crate::tree::Tree;
 use num_bigint::BigUint;
 use std::sync::Arc;
@@ -46,8 +49,12 @@ var c={0,1,2}
 1,a,2,b,c,2
 2,1,a,b,c,1";
 
-fn soup(rule: &Rule, setting: &Setting) -> Tree {
-    let [columns, rows] = setting.grid.edges().map(|edges| edges.span().unwrap());
+fn soup(rule: &Rule) -> Tree {
+    let [columns, rows] = rule
+        .grid()
+        .unwrap()
+        .edges()
+        .map(|edges| edges.span().unwrap());
     let mut seed = 1u64;
     let mut state = || {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -59,29 +66,29 @@ fn soup(rule: &Rule, setting: &Setting) -> Tree {
 
 fn check(name: &str, counts: &[u32]) {
     for grid in GRIDS {
-        let file = |name: &str| Ok(Some(crate::RuleFile::new(name, LOPSIDED)));
+        let file = |name: &str| Ok(Some(RuleFile::new(name, LOPSIDED)));
         let rule = Rule::resolve(&format!("{name}:{grid}"), file).unwrap();
         let kernel = for_rule(&rule, Isa::best());
-        let setting = Setting::new(&rule, rule.grid().unwrap(), kernel);
-        let mut cells = Arc::new(soup(&rule, &setting));
-        let mut dense = Dense::new(setting.clone());
-        dense.load(&cells);
-        let mut jumper = Jumper::new(setting, 1 << 30, 1);
+        let on_grid = GridRule::new(&rule, rule.grid().unwrap(), kernel);
+        let mut cells = Arc::new(soup(&rule));
+        let mut array = Array::new(on_grid.clone());
+        array.load(&cells);
+        let mut jumper = Jumper::new(on_grid, 1 << 30, 1);
         let mut generation = BigUint::ZERO;
         for &count in counts {
             let (end, mut stepped) = (&generation + count, generation.clone());
             while stepped < end {
-                stepped += dense
+                stepped += array
                     .proceed(&stepped, &(&end - &stepped), Effort::MAX)
                     .generations;
             }
             while generation < end {
-                jumper.pace = Pace::new(20);
+                jumper.steps = StepSearch::new(20);
                 let turn = jumper.proceed(&mut cells, &generation, &(&end - &generation));
                 generation += turn.unwrap().unwrap().generations;
             }
             assert!(
-                *cells == dense.export(),
+                *cells == array.export(),
                 "{rule} differs at generation {end}"
             );
         }

@@ -10,39 +10,12 @@
 //!     p p p         q q q          d q d          ↓ ← ↓
 //! ```
 
+use crate::geometry::{Point, Rect, Symmetry};
+use crate::rule::{Grid, Topology};
 use crate::tree::{SetOp, Tree};
-use crate::{Grid, Point, Rect, Symmetry, Topology};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Signed;
-use std::ops::Range;
-
-/// Columns and rows.
-pub(super) type Spans = [Range<BigInt>; 2];
-
-pub(super) fn spans_of(rect: &Rect) -> Spans {
-    [
-        rect.left.clone()..rect.right() + 1,
-        rect.top.clone()..rect.bottom() + 1,
-    ]
-}
-
-pub(super) fn rect_of([columns, rows]: &Spans) -> Rect {
-    let length = |span: &Range<BigInt>| (&span.end - &span.start).to_biguint().unwrap_or_default();
-    Rect::new(
-        columns.start.clone(),
-        rows.start.clone(),
-        length(columns),
-        length(rows),
-    )
-}
-
-pub(super) fn widened(spans: &Spans, by: &BigUint) -> Spans {
-    let by = BigInt::from(by.clone());
-    spans
-        .each_ref()
-        .map(|span| &span.start - &by..&span.end + &by)
-}
 
 /// The point that is so far along an axis (0 is x), and so far across it.
 pub(super) fn place(axis: usize, along: BigInt, across: BigInt) -> Point {
@@ -96,18 +69,18 @@ impl Glide {
 /// A block of copies that grows, a bounded amount of work at a time, until it fills a window.
 pub(super) struct Unfolding {
     block: Tree,
-    window: Spans,
+    window: Rect,
     /// The axes that are still to be filled, the next last.
     glides: Vec<Glide>,
 }
 
 impl Unfolding {
     /// Starts on the copies within `margin` of `area`, which spans the grid's finite sides.
-    pub fn new(grid: &Grid, cells: &Tree, area: &Spans, margin: &BigUint) -> Unfolding {
+    pub fn new(grid: &Grid, cells: &Tree, area: &Rect, margin: &BigUint) -> Unfolding {
         let (edges, first) = (grid.edges(), slanted_axis(grid));
         let is_sphere = grid.topology() == Topology::Sphere;
         let glide = |axis: usize| {
-            let (crossed, sides) = (edges[1 - axis], &area[1 - axis]);
+            let (crossed, sides) = (edges[1 - axis], area.span(1 - axis));
             let shift = BigInt::from(crossed.shift);
             Glide {
                 axis,
@@ -127,11 +100,11 @@ impl Unfolding {
             .filter(|&axis| edges[axis].length > 0);
         Unfolding {
             block: if is_sphere {
-                pinwheel(cells, &area[0].start)
+                pinwheel(cells, &area.left)
             } else {
                 cells.clone()
             },
-            window: widened(area, margin),
+            window: area.widened(margin),
             glides: finite.map(glide).collect(),
         }
     }
@@ -152,10 +125,9 @@ impl Unfolding {
         let is_last = glide.lacking <= glide.length;
         let [before, after] = [-1, 1].map(|direction| match self.block.bounds() {
             Some(bounds) if is_last => {
-                let (mut spans, back) = (spans_of(&bounds), &glide.length * direction);
-                let wanted = &self.window[glide.axis];
-                spans[glide.axis] = &wanted.start - &back..&wanted.end - back;
-                glide.apply(&self.block.window(&rect_of(&spans)), direction)
+                let (wanted, back) = (self.window.span(glide.axis), &glide.length * direction);
+                let needed = bounds.with_span(glide.axis, wanted.start - &back..wanted.end - back);
+                glide.apply(&self.block.window(&needed), direction)
             }
             _ => glide.apply(&self.block, direction),
         });
@@ -178,7 +150,7 @@ impl Unfolding {
 
     /// The copies in the window, once it is done.
     pub fn finish(self) -> Tree {
-        self.block.window(&rect_of(&self.window))
+        self.block.window(&self.window)
     }
 }
 

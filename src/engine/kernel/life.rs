@@ -6,7 +6,7 @@
 //! the first pairs drop out as it goes, which saves a quarter of the work. Life is symmetric, so
 //! the fold changes nothing else.
 
-use super::Kernel;
+use super::interface::Kernel;
 use super::planes::{LOW, Square, WORDS};
 use super::simd::{Isa, Lanes, Routine, Vector};
 

@@ -1,18 +1,19 @@
 //! The bit-parallel kernel for every built-in rule: a two-state map, under a family's states.
 
 use super::circuit::Circuit;
+use super::interface::Kernel;
+use super::life;
 use super::planes::{self, NONE, SMALL, Square, WORDS};
 use super::program::Program;
 use super::simd::{Isa, Lanes};
 use super::states::States;
-use super::{Kernel, life};
 use crate::rule::map::{Map, Neighbourhood};
 use crate::tree::Plane;
 use std::cell::RefCell;
 use std::sync::Arc;
 
 thread_local! {
-    /// Room for a program's signals, kept because clearing it for each square would cost as much
+    /// Space for a program's signals, kept because clearing it for each square would cost as much
     /// as several generations.
     static SCRATCH: RefCell<Vec<Lanes>> = const { RefCell::new(Vec::new()) };
 }

@@ -36,7 +36,7 @@ impl States<1> for Two {
 }
 
 /// Generations: a cell that fails to survive counts up to this last state, and then is empty.
-pub(super) struct Fading(pub(super) u8);
+pub(super) struct Generations(pub(super) u8);
 
 /// The cells in state 2 or above.
 #[inline(always)]
@@ -48,7 +48,7 @@ fn dying<const PLANES: usize, const N: usize>(planes: &[Square<N>; PLANES], i: u
     dying
 }
 
-impl<const PLANES: usize> States<PLANES> for Fading {
+impl<const PLANES: usize> States<PLANES> for Generations {
     #[inline(always)]
     fn advance<const N: usize>(
         &self,
@@ -148,9 +148,9 @@ impl States<3> for History {
 }
 
 /// WireWorld, in which the live cells are the electrons' heads.
-pub(super) struct Wires;
+pub(super) struct WireWorld;
 
-impl States<2> for Wires {
+impl States<2> for WireWorld {
     const REPETITIVE: bool = true;
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! Its leaves are only 4×4, so that the recursion's memo does nearly all the work. A leaf is two
 //! words, with a byte for each cell in reading order, lowest byte first.
 
-use super::Kernel;
+use super::interface::Kernel;
 use crate::rule::FileRule;
 use crate::tree::{Plane, leaf};
 use std::sync::Arc;
@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const LEVEL: u32 = 2;
 const SIDE: usize = 1 << LEVEL;
-/// The cache has 2 to this power entries.
+/// The cache has 2 to this power entries. An entry needs 17 bits of its own beside the key, so it
+/// cannot have fewer.
 const CACHE_BITS: u32 = 17;
 
 pub(super) struct Table {
@@ -38,7 +39,7 @@ impl Table {
     ///
     /// The neighbours are scrambled reversibly. The top bits of the outcome choose an entry, and
     /// the entry holds the other bits, a bit to say that it is in use, the cell and the answer.
-    /// So one word is a whole fact, never a guess, and threads need no order among them.
+    /// So one word holds the whole key with its answer, and threads need no order among them.
     #[inline(always)]
     fn next_state(&self, cell: u8, neighbours: u64) -> u8 {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -2,8 +2,8 @@
 
 use super::simd::Isa;
 use super::{Kernel, for_rule};
+use crate::rule::{Rule, RuleFile};
 use crate::tree::{Plane, leaf};
-use crate::{Rule, RuleFile};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

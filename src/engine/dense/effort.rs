@@ -1,0 +1,23 @@
+//! What stepping cells costs. Work is counted and not timed, so a busy machine cannot mislead a
+//! choice that is made by it.
+//!
+//! The figures are estimates for one core with AVX2. They only weigh one method against another, so
+//! an error in them costs time, and never changes a result.
+
+use crate::engine::kernel::Kernel;
+use crate::tree::LEAF_LEVEL;
+
+/// An estimate of work, in about nanoseconds.
+pub type Effort = u64;
+
+/// The effort of packing a leaf, advancing it by so many generations, and unpacking it.
+pub fn kernel_effort(kernel: &dyn Kernel, generations: u32) -> Effort {
+    let generations = Effort::from(generations);
+    match kernel.leaf_level() {
+        LEAF_LEVEL => kernel.words() as Effort * (4 + 2 * generations),
+        // Small bit-parallel leaves are for rules with much more logic in a generation.
+        4 => kernel.words() as Effort * 12 + 100 * generations,
+        // Smaller ones work a cell at a time.
+        level => (4 + 6 * generations) << (2 * level),
+    }
+}

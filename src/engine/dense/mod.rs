@@ -1,0 +1,11 @@
+//! Cells stepped in place, with no memo. On chaos that is faster than Hashlife, and far smaller.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | [`board`] | A rectangle of cells, held whole |
+//! | [`stepper`] | Advances a board with any kernel, skipping what has not changed |
+//! | [`effort`] | What such work costs, so that it can be weighed against Hashlife |
+
+pub(super) mod board;
+pub(super) mod effort;
+pub(super) mod stepper;

@@ -1,0 +1,112 @@
+//! The search for the length of step at which the jumper is fastest.
+//!
+//! A longer step spreads the cost of copying the cells, and lets Hashlife skip further, but needs
+//! a wider margin of copies. So the length doubles while that pays (a climb), stays for a while at
+//! the best that it found, and then climbs again from just below.
+//!
+//! The plane needs no copies, so it has no such best length. Its steps are chosen for how often
+//! they give a complete generation, in `hashlife/schedule.rs`.
+
+use super::chooser::{LEAST_GAIN, Speed};
+use crate::engine::dense::effort::Effort;
+use crate::engine::hashlife::SHORTEST_STEP_LOG2;
+use num_bigint::BigUint;
+
+/// A step of this effort, half a second, is as long as it should be unless a longer one is faster:
+/// there is no complete generation to report or save until it ends.
+const LONG_STEP_EFFORT: Effort = 500_000_000;
+/// The loss of speed that a climb puts up with, in the hope of a gain further up. Doubling a step
+/// can quadruple the copies, which halves the speed, so this allows one such doubling but not two.
+const MAX_LOSS: Speed = 1.5;
+/// A climb puts up with any loss while a step costs less than the run so far divided by this, which
+/// bounds what it can waste. A tube's copies cost more and more until they start to repeat, and
+/// only then do longer steps pay.
+const CHEAP_STEP_DIVISOR: Effort = 16;
+
+pub(super) struct StepSearch {
+    /// A step is 2 to this power.
+    exponent: u64,
+    /// The exponent that has done best in this climb, and how well.
+    best: (u64, Speed),
+    /// The effort of this climb so far.
+    climbed: Effort,
+    /// The effort of all the steps so far.
+    spent: Effort,
+    /// The effort to spend before the next climb.
+    until_next_climb: Effort,
+    /// The effort after which a step is given up for a shorter one.
+    max_effort: Effort,
+}
+
+impl Default for StepSearch {
+    fn default() -> StepSearch {
+        StepSearch::new(SHORTEST_STEP_LOG2)
+    }
+}
+
+impl StepSearch {
+    /// Starts with steps of 2 to this power.
+    pub fn new(exponent: u64) -> StepSearch {
+        StepSearch {
+            exponent,
+            best: (exponent, Speed::NEG_INFINITY),
+            climbed: 0,
+            spent: 0,
+            until_next_climb: 0,
+            max_effort: LONG_STEP_EFFORT / 4,
+        }
+    }
+
+    fn climb_from(&mut self, exponent: u64) {
+        *self = StepSearch {
+            spent: self.spent,
+            max_effort: self.max_effort,
+            ..StepSearch::new(exponent.max(SHORTEST_STEP_LOG2))
+        };
+    }
+
+    pub fn step(&self) -> BigUint {
+        BigUint::from(1u32) << self.exponent
+    }
+
+    pub fn is_overdue(&self, effort: Effort) -> bool {
+        effort > self.max_effort
+    }
+
+    /// Learns from a whole step, and returns the best speed that is on offer.
+    pub fn finished(&mut self, effort: Effort) -> Speed {
+        let speed = self.exponent as Speed - (effort as Speed).log2();
+        self.max_effort = (effort * 16)
+            .max(self.max_effort - self.max_effort / 8)
+            .max(LONG_STEP_EFFORT / 4);
+        self.spent += effort;
+        if self.until_next_climb > 0 {
+            self.until_next_climb = self.until_next_climb.saturating_sub(effort);
+            if self.until_next_climb == 0 {
+                self.climb_from(self.exponent - 1);
+            }
+            return speed;
+        }
+        self.climbed += effort;
+        if speed > self.best.1 + LEAST_GAIN {
+            self.best = (self.exponent, speed);
+            // Far beyond the size of any grid, each doubling is much like the last.
+            self.exponent += 1 + self.exponent.saturating_sub(32) / 4;
+        } else if effort < LONG_STEP_EFFORT
+            && (speed > self.best.1 - MAX_LOSS || effort * CHEAP_STEP_DIVISOR < self.spent)
+        {
+            self.exponent += 1;
+        } else {
+            (self.exponent, self.until_next_climb) = (self.best.0, self.climbed * 6);
+        }
+        self.best.1
+    }
+
+    /// Falls back from a step of 2 to this power, which was given up after this effort.
+    pub fn failed(&mut self, exponent: u64, effort: Effort) {
+        let shorter = exponent.saturating_sub(1 + exponent / 4);
+        self.climb_from(shorter);
+        self.max_effort = self.max_effort.max(effort * 2);
+        self.until_next_climb = effort.max(1) * 2;
+    }
+}

@@ -1,0 +1,128 @@
+//! A jump: one pass of the recursion from the root, with no complete generation inside it.
+
+use super::attempt::Outcome;
+use super::plan::Plan;
+use super::scratch::Scratch;
+use super::state::Engine;
+use super::worker::Work;
+use crate::engine::threads::parallel::Parallel;
+use crate::error::{Error, Result};
+use crate::tree::{EMPTY, MAX_LEVEL};
+use num_bigint::BigUint;
+
+/// With more tags than this, the memo is emptied so that they can go. It is twice the bits in the
+/// largest count, each of which takes a tag, so one jump never comes near it.
+const MAX_TAGS: usize = 2 << 16;
+
+/// A jump that needs more collections than this is taken to be losing the results that it needs.
+/// It is a chosen bound: a lower one gives up on jumps that would end, and a higher one wastes
+/// more time on those that would not.
+const MAX_COLLECTIONS: u32 = 64;
+
+/// A jump that is under way.
+pub struct Jump {
+    pub(super) count: BigUint,
+    odd: bool,
+    /// The level of the top square, if the caller chose it.
+    frame: Option<u32>,
+    pub(super) work: Work,
+    /// The longest stretch of generations that the last attempt had finished in some part of the
+    /// plane, as a power of two.
+    pub(super) reached: Option<u32>,
+    collections: u32,
+}
+
+impl Jump {
+    /// A jump by any count. `odd` starts it at an odd generation of a rule whose background
+    /// alternates, and then the count must be 1.
+    pub fn new(count: BigUint, odd: bool) -> Jump {
+        Jump {
+            count,
+            odd,
+            frame: None,
+            work: Work::default(),
+            reached: None,
+            collections: 0,
+        }
+    }
+
+    /// Computes and keeps only the centre of the root of this level, which is at least 7 and no
+    /// lower than the pattern's. Light must travel less than 2^(level − 2) cells in the jump.
+    pub fn within(self, level: u32) -> Jump {
+        Jump {
+            frame: Some(level),
+            ..self
+        }
+    }
+}
+
+/// Where a jump stands. Unless it is done, the engine's cells are as they were before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Done,
+    /// There is more to do: resume it, or drop it.
+    Paused,
+    /// It does not fit in the memory limit. A shorter jump may.
+    OutOfMemory,
+}
+
+impl Engine {
+    /// Works on a jump for some tens of milliseconds at most.
+    pub fn resume(&mut self, jump: &mut Jump) -> Result<Status> {
+        let (root_level, root) = self.root();
+        if root == EMPTY {
+            return Ok(Status::Done);
+        }
+        let distance_bits = jump.count.bits() + u64::from(self.light_speed_log2);
+        if u64::from(root_level).max(distance_bits) + 3 > u64::from(MAX_LEVEL) {
+            return Err(Error::limit(format!(
+                "the pattern would be more than 2^{MAX_LEVEL} cells across"
+            )));
+        }
+        if self.tags.len() > MAX_TAGS {
+            self.forget()?;
+        }
+        // Mends the tables if the last change to them was cancelled, or refused by the system.
+        self.store
+            .resize(self.store.capacities(), self.unstoppable())?;
+        // Light must not get from the pattern to the edge of the top square's centre.
+        let level = jump
+            .frame
+            .unwrap_or((root_level + 2).max(distance_bits as u32 + 3));
+        self.set_aside(Scratch::new(self.limit, self.pool.size(), level))?;
+        let plan = Plan::new(&jump.count, self.light_speed_log2, jump.odd, &mut self.tags);
+        let outcome = self.attempt(&plan, level, jump.work.effort);
+        jump.reached = None;
+        for local in &mut self.locals {
+            self.squares += local.work.squares;
+            jump.work += std::mem::take(&mut local.work);
+            jump.reached = jump.reached.max(local.reached.take());
+        }
+        match outcome {
+            Outcome::Done(level, root) => {
+                self.roots.cells[0] = (level, root);
+                Ok(Status::Done)
+            }
+            Outcome::Paused => Ok(Status::Paused),
+            Outcome::TableFull => self.make_space(jump),
+        }
+    }
+
+    /// Grows the tables if they fit, or else collects, or else gives the jump up.
+    fn make_space(&mut self, jump: &mut Jump) -> Result<Status> {
+        let cancel = self.cancel.clone();
+        let parallel = Parallel {
+            threads: self.pool.size(),
+            stop: &|| cancel.is_cancelled(),
+        };
+        if self.store.grow(self.budget(), parallel)? {
+            return Ok(Status::Paused);
+        }
+        if jump.collections < MAX_COLLECTIONS && self.collect(self.budget(), parallel)? {
+            jump.collections += 1;
+            return Ok(Status::Paused);
+        }
+        self.forget()?;
+        Ok(Status::OutOfMemory)
+    }
+}

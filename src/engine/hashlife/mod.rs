@@ -1,0 +1,31 @@
+//! Hashlife on the unbounded plane. It knows a rule only as a [`Kernel`](super::kernel::Kernel).
+//!
+//! | File | Its job |
+//! |---|---|
+//! | [`recursion`] | The algorithm. Start here |
+//! | [`batch`] | The squares that one call of the recursion works on |
+//! | [`plan`] | Shares a count's bits among the levels, so that one jump does any count |
+//! | [`worker`] | What one thread does for the recursion: lookups, base cases, sharing |
+//! | [`state`] | The [`Engine`], and how it stays within its memory limit |
+//! | [`scratch`] | The memory that the recursion itself takes |
+//! | [`jump`], [`attempt`] | One pass from the root, and the part of it between two pauses |
+//! | [`schedule`] | Cuts a long run into jumps |
+//! | [`transfer`] | Trees in and out |
+
+mod attempt;
+mod batch;
+mod jump;
+mod plan;
+mod recursion;
+mod schedule;
+mod scratch;
+mod state;
+#[cfg(test)]
+mod tests;
+mod transfer;
+mod worker;
+
+pub(super) use jump::{Jump, Status};
+pub(crate) use schedule::Run;
+pub(super) use schedule::SHORTEST_STEP_LOG2;
+pub(super) use state::Engine;

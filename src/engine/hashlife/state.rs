@@ -1,0 +1,136 @@
+//! The engine, and how it stays within its memory limit.
+//!
+//! The tables grow, or are collected, only between attempts, when no thread is in the recursion.
+
+use super::plan::Tags;
+use super::scratch::Scratch;
+use super::worker::{Local, Task};
+use crate::cancel::CancelToken;
+use crate::engine::kernel::Kernel;
+use crate::engine::store::collection::{Collector, Roots};
+use crate::engine::store::table::MAX_RECORDS;
+use crate::engine::store::tables::Store;
+use crate::engine::threads::parallel::Parallel;
+use crate::engine::threads::pool::Pool;
+use crate::error::{Error, Result};
+use crate::tree::{EMPTY, Id, LEAF_LEVEL};
+use std::sync::Arc;
+
+/// A pattern's cells, with everything learned from running them.
+pub struct Engine {
+    pub(super) kernel: Arc<dyn Kernel>,
+    /// Light travels at most 2 to this power cells in a generation.
+    pub(super) light_speed_log2: u32,
+    pub(super) store: Store,
+    /// The cells are one node: the smallest root that covers them, in a tree's frame.
+    pub(super) roots: Roots,
+    pub(super) collector: Collector,
+    pub(super) tags: Tags,
+    /// The most bytes to hold.
+    pub(super) limit: usize,
+    pub(super) scratch: Scratch,
+    pub(super) pool: Pool<Task>,
+    /// One for each thread.
+    pub(super) locals: Vec<Local>,
+    /// Cuts short the growth or collection of large tables, at the cost of some results.
+    pub(super) cancel: CancelToken,
+    /// About the effort of one walk over the pattern as it was loaded.
+    pub(super) walk_effort: u64,
+    /// The squares computed so far.
+    pub(super) squares: u64,
+}
+
+impl Engine {
+    /// An engine with no cells, for a rule of this range. `limit` is in bytes.
+    pub fn new(kernel: Arc<dyn Kernel>, range: u32, limit: usize, threads: usize) -> Engine {
+        Engine {
+            light_speed_log2: range.next_power_of_two().ilog2(),
+            store: Store::new(kernel.words()),
+            kernel,
+            roots: Roots {
+                cells: vec![(LEAF_LEVEL + 1, EMPTY)],
+                pinned: Vec::new(),
+            },
+            collector: Collector::new(limit),
+            tags: Tags::default(),
+            limit,
+            scratch: Scratch::new(limit, threads, LEAF_LEVEL),
+            pool: Pool::new(threads),
+            locals: (0..threads).map(|_| Local::new()).collect(),
+            cancel: CancelToken::new(),
+            walk_effort: 0,
+            squares: 0,
+        }
+    }
+
+    /// Lets this token end `resume` with an error, where it would be slow to return.
+    pub fn set_cancel_token(&mut self, token: &CancelToken) {
+        self.cancel.clone_from(token);
+    }
+
+    /// The squares computed so far.
+    pub fn squares(&self) -> u64 {
+        self.squares
+    }
+
+    /// The memory that the tables hold.
+    pub fn bytes(&self) -> usize {
+        self.store.bytes()
+    }
+
+    /// The level and id of the node that holds the cells.
+    pub(super) fn root(&self) -> (u32, Id) {
+        self.roots.cells[0]
+    }
+
+    /// The memory that the tables may take.
+    pub(super) fn budget(&self) -> usize {
+        self.limit - self.scratch.bytes
+    }
+
+    /// For work on the tables that must run to its end.
+    pub(super) fn unstoppable(&self) -> Parallel<'static> {
+        Parallel::unstoppable(self.pool.size())
+    }
+
+    pub(super) fn out_of_memory(&self) -> Error {
+        let lens = self.store.lens();
+        Error::memory(if lens.iter().any(|&len| len > MAX_RECORDS / 2) {
+            format!("out of node ids: a run can hold {MAX_RECORDS} nodes of a size")
+        } else {
+            let limit = self.limit as f64 / f64::from(1 << 20);
+            format!("out of memory: the run does not fit in the {limit:.1} MiB that it is allowed")
+        })
+    }
+
+    /// Sets memory aside for a jump's recursion. If that would leave the tables less than a quarter
+    /// of the limit, the run is out of memory: jumps short enough to fit would be too many to end.
+    pub(super) fn set_aside(&mut self, scratch: Scratch) -> Result<()> {
+        if scratch.bytes > self.limit / 4 * 3 {
+            return Err(self.out_of_memory());
+        }
+        if scratch.width < self.scratch.width || scratch.threads < self.scratch.threads {
+            self.locals.iter_mut().for_each(Local::drop_frames);
+        }
+        self.scratch = scratch;
+        if self.bytes() > self.limit - scratch.bytes / 2 {
+            self.collect(self.budget(), self.unstoppable())?;
+        }
+        Ok(())
+    }
+
+    /// Drops stale results, and says whether that leaves enough free to go on with the same jump.
+    pub(super) fn collect(&mut self, budget: usize, parallel: Parallel<'_>) -> Result<bool> {
+        self.locals.iter_mut().for_each(Local::drop_ids);
+        self.collector
+            .collect(&mut self.store, &mut self.roots, budget, parallel)
+    }
+
+    /// Forgets every result, and every node outside the pattern.
+    pub(super) fn forget(&mut self) -> Result<()> {
+        self.locals.iter_mut().for_each(Local::drop_ids);
+        self.tags = Tags::default();
+        self.collector
+            .clear(&mut self.store, &mut self.roots, self.pool.size())
+    }
+}

@@ -1,0 +1,50 @@
+//! Which kernel runs each family of rules.
+
+use super::interface::Kernel;
+use super::simd::Isa;
+use super::states::{Generations, History, Two, WireWorld};
+use super::table::Table;
+use super::{life, sliced};
+use crate::rule::map::{self, CENTRE, Map, Neighbourhood};
+use crate::rule::{Family, LifeLike, Rule, States};
+use std::sync::Arc;
+
+/// The kernel that runs a rule on the unbounded plane.
+pub fn for_rule(rule: &Rule, isa: Isa) -> Arc<dyn Kernel> {
+    match rule.family() {
+        Family::LifeLike(rule) => life_like(rule, isa),
+        Family::WireWorld => {
+            let one_or_two = Map::from_fn(|cells| matches!((cells & !CENTRE).count_ones(), 1 | 2));
+            sliced::kernel(isa, &one_or_two, Neighbourhood::Moore, WireWorld)
+        }
+        Family::File(_) if rule.states() == 2 => {
+            let map = Map::from_fn(|number| {
+                let (alive, neighbours) = map::cells(number);
+                rule.lives(alive, neighbours)
+            });
+            sliced::kernel(isa, &map, Neighbourhood::Moore, Two)
+        }
+        Family::File(file) => Arc::new(Table::new(file.clone())),
+    }
+}
+
+fn life_like(rule: &LifeLike, isa: Isa) -> Arc<dyn Kernel> {
+    let (map, neighbourhood) = (&rule.map, rule.neighbourhood);
+    match rule.states {
+        States::Two if *map == Map::LIFE => Arc::new(life::Life(isa)),
+        States::Two | States::Generations(2) => sliced::kernel(isa, map, neighbourhood, Two),
+        States::History | States::Super => {
+            sliced::kernel(isa, map, neighbourhood, History(neighbourhood))
+        }
+        States::Generations(count) => {
+            let with_enough_planes = match count {
+                ..=4 => sliced::kernel::<_, 2>,
+                5..=8 => sliced::kernel::<_, 3>,
+                9..=16 => sliced::kernel::<_, 4>,
+                17..=32 => sliced::kernel::<_, 5>,
+                33.. => sliced::kernel::<_, 8>,
+            };
+            with_enough_planes(isa, map, neighbourhood, Generations((count - 1) as u8))
+        }
+    }
+}

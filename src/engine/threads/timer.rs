@@ -1,0 +1,66 @@
+//! Says when a thread should start the others, and when it should call a pause.
+//!
+//! It counts effort, whose unit is a few hundred nanoseconds of work, and reads the clock seldom.
+
+use std::time::{Duration, Instant};
+
+/// The effort after which a thread calls a pause. It takes some tens of milliseconds, so that
+/// progress is reported, and cancellation is seen, many times a second.
+pub const PAUSE_EFFORT: u64 = 1 << 18;
+/// The time after which it does so anyway, for work whose units are slower than that.
+const PAUSE_TIME: Duration = Duration::from_millis(150);
+/// The effort between two readings of the clock, which then cost less than a thousandth of it.
+const CLOCK_EFFORT: u64 = 1 << 10;
+
+/// One thread's effort since the last pause.
+pub struct PauseTimer<'a> {
+    spent: u64,
+    /// The effort at which there is next something to check.
+    due: u64,
+    limit: u64,
+    started: Option<Instant>,
+    /// The effort at which to start the other threads, and how. Only the first thread has it.
+    helpers: Option<(u64, &'a mut dyn FnMut())>,
+}
+
+impl<'a> PauseTimer<'a> {
+    /// A timer that allows at least `least` effort, however long that takes.
+    pub fn new(least: u64, helpers: Option<(u64, &'a mut dyn FnMut())>) -> PauseTimer<'a> {
+        PauseTimer {
+            spent: 0,
+            due: CLOCK_EFFORT.min(helpers.as_ref().map_or(u64::MAX, |&(at, _)| at)),
+            limit: PAUSE_EFFORT.max(least),
+            started: None,
+            helpers,
+        }
+    }
+
+    /// Counts some effort, and says whether to go on.
+    #[inline]
+    pub fn spend(&mut self, effort: u64) -> bool {
+        self.spent += effort;
+        self.spent < self.due || self.check()
+    }
+
+    #[cold]
+    fn check(&mut self) -> bool {
+        if let Some((_, start)) = self.helpers.take_if(|(at, _)| *at <= self.spent) {
+            start();
+        }
+        let start_at = self.helpers.as_ref().map_or(u64::MAX, |&(at, _)| at);
+        self.due = start_at.min(self.spent + CLOCK_EFFORT);
+        // WebAssembly may have no clock.
+        if cfg!(not(target_family = "wasm"))
+            && self.limit == PAUSE_EFFORT
+            && self.started.get_or_insert_with(Instant::now).elapsed() > PAUSE_TIME
+        {
+            self.spent = self.spent.max(PAUSE_EFFORT);
+        }
+        self.spent < self.limit
+    }
+
+    /// The effort so far, where running out of time counts as all that was allowed.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+}
