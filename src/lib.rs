@@ -47,6 +47,7 @@
 //! With `default-features = false`, the command and its dependencies are not built.
 
 pub mod analysis;
+mod argument;
 mod cancel;
 pub mod catalog;
 mod count;
@@ -58,6 +59,7 @@ mod io;
 mod pattern;
 pub mod render;
 mod rule;
+mod small_rect;
 mod tree;
 mod universe;
 

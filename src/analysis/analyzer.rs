@@ -1,0 +1,117 @@
+//! The settings of a search, and the limits that follow from them.
+
+use super::progress::Callback;
+use super::runner::Runner;
+use crate::argument::Count;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::universe::UniverseBuilder;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// The work that a search may do by default. It is chosen to take a few seconds, and more would
+/// decide more patterns. On a 2 GHz Xeon, `hashlife identify` gives up after 4 s on Gosper's
+/// breeder, and after 11 s on the acorn under B34/S0234, which explodes.
+pub(super) const DEFAULT_WORK: u64 = 40_000_000;
+/// The work for a first try that is likely to settle an easy question. At half a percent of the
+/// default, it adds little to a hard one.
+pub(super) const QUICK_WORK: u64 = DEFAULT_WORK / 200;
+/// The last generation that a search looks at by default. Hashlife takes a regular pattern to any
+/// generation for little work, so the limit on work alone would not end every search.
+const DEFAULT_HORIZON: u64 = 1 << 40;
+/// The last generation that a search can be asked to look at. A search multiplies times by up to 4
+/// and subtracts them as `i64`, which leaves 60 bits.
+const MAX_HORIZON: u64 = 1 << 60;
+/// The most memory to spend on lists of cells, which is enough for 2^20 cells. Listing a cell
+/// costs a unit of work, so [`DEFAULT_WORK`] pays for only some 40 lists of that length.
+const MAX_SCRATCH: u64 = 256 << 20;
+
+/// Answers questions about patterns, within a limit.
+///
+/// By default the limit is an amount of work that takes a few seconds. It is counted and not
+/// timed, so a question gets the same answer on a slow machine as on a fast one.
+#[derive(Clone, Debug, Default)]
+pub struct Analyzer {
+    engine: UniverseBuilder,
+    scratch: Option<u64>,
+    max_generations: Option<Count>,
+    claimed_period: Option<Count>,
+}
+
+impl Analyzer {
+    /// An analyzer with the default limit.
+    pub fn new() -> Analyzer {
+        Analyzer::default()
+    }
+
+    /// Sets the memory, threads and cancellation of the engine that runs the patterns.
+    ///
+    /// More than one thread is used only with [`max_generations`](Self::max_generations) or a
+    /// [`claimed_period`](Self::claimed_period), since threads would make the count of work vary.
+    #[must_use]
+    pub fn engine(self, engine: UniverseBuilder) -> Analyzer {
+        Analyzer { engine, ..self }
+    }
+
+    /// Limits the bytes spent on lists of cells, besides the engine's memory, to less than the
+    /// usual 256 MiB. With less, a large pattern may be undecided, or lack some of its figures.
+    #[must_use]
+    pub fn scratch(self, bytes: u64) -> Analyzer {
+        let scratch = Some(bytes);
+        Analyzer { scratch, ..self }
+    }
+
+    /// Searches this many generations, up to 2^60, however much work that takes.
+    ///
+    /// A gun or a puffer that shows itself within them is then confirmed by running farther.
+    #[must_use]
+    pub fn max_generations(mut self, generations: impl TryInto<BigUint>) -> Analyzer {
+        self.max_generations = Some(Count::new(generations));
+        self
+    }
+
+    /// Makes [`identify`](Self::identify) first check this period, of any size and however much
+    /// work that takes, and reduce it to the least. If it is wrong, the search goes on as usual.
+    #[must_use]
+    pub fn claimed_period(mut self, period: impl TryInto<BigUint>) -> Analyzer {
+        self.claimed_period = Some(Count::new(period));
+        self
+    }
+
+    /// The settings as a search uses them. It is an error if a count was negative.
+    pub(super) fn limits(&self) -> Result<Limits<'_>> {
+        let generations = self.max_generations.as_ref().map(Count::generations);
+        let (work, horizon) = match generations.transpose()? {
+            Some(count) => (
+                u64::MAX,
+                count.to_u64().unwrap_or(u64::MAX).min(MAX_HORIZON),
+            ),
+            None => (DEFAULT_WORK, DEFAULT_HORIZON),
+        };
+        let claim = self.claimed_period.as_ref();
+        Ok(Limits {
+            work,
+            horizon,
+            claimed_period: claim.map(|period| period.get("a period")).transpose()?,
+        })
+    }
+
+    /// A runner with this analyzer's engine and memory, which holds this pattern.
+    pub(super) fn runner<'a>(&self, pattern: &Pattern, report: Callback<'a>) -> Result<Runner<'a>> {
+        let engine = match (&self.max_generations, &self.claimed_period) {
+            (None, None) => self.engine.clone().threads(1),
+            _ => self.engine.clone(),
+        };
+        let scratch = self.scratch.unwrap_or(MAX_SCRATCH).min(MAX_SCRATCH);
+        Runner::new(engine, scratch, pattern, report)
+    }
+}
+
+/// How far the searches behind one question may go.
+pub(super) struct Limits<'a> {
+    /// The work allowed for each search.
+    pub(super) work: u64,
+    /// The last generation that a search may look at, counted from the pattern's own.
+    pub(super) horizon: u64,
+    pub(super) claimed_period: Option<&'a BigUint>,
+}

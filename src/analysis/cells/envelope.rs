@@ -1,0 +1,62 @@
+//! A pattern's envelope: every place where a cell has been live.
+
+use super::clusters::DisjointSets;
+use super::distance::interaction_distance;
+use super::list::{Cell, each_leaf, list_leaf, listable};
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::tree::{HashMap, Plane, leaf};
+
+/// The envelope over some generations, as a bit plane for each leaf, by the place of its top-left.
+#[derive(Default)]
+pub(crate) struct Envelope(HashMap<(i64, i64), Plane>);
+
+impl Envelope {
+    /// Adds a pattern's cells. It gives `false`, and adds none, if there are too many.
+    pub(crate) fn add(&mut self, runner: &mut Runner, pattern: &Pattern) -> Budgeted<bool> {
+        // An entry takes 144 bytes, so this keeps the map to a small part of the memory for lists.
+        if listable(runner, pattern).is_none() || self.0.len() as u64 > runner.max_cells / 8 {
+            return Ok(false);
+        }
+        let mut leaves = 0;
+        each_leaf(pattern.tree(), |at, planes| {
+            let rows = self.0.entry(at).or_default().iter_mut();
+            rows.zip(leaf::occupied(planes))
+                .for_each(|(row, cells)| *row |= cells);
+            leaves += 1;
+        });
+        runner.charge(leaves)?;
+        Ok(true)
+    }
+
+    pub(crate) fn area(&self) -> u64 {
+        let cells = |plane: &Plane| u64::from(leaf::population(&[*plane]));
+        self.0.values().map(cells).sum()
+    }
+
+    /// Splits the cells of one generation that was added into groups that never came near enough
+    /// to interact, so that each evolved as it would alone. If the envelope is too large to list,
+    /// all the cells are one group.
+    pub(crate) fn groups(
+        &self,
+        runner: &mut Runner,
+        cells: &[Cell],
+        rule: &Rule,
+    ) -> Budgeted<Vec<Vec<Cell>>> {
+        // A place takes 32 bytes here, so four of them fit in the memory allowed for a listed cell.
+        if self.area() > 4 * runner.max_cells {
+            return Ok(vec![cells.to_vec()]);
+        }
+        runner.charge(2 * self.area())?;
+        let mut places = Vec::new();
+        for (&at, plane) in &self.0 {
+            list_leaf(at, &[*plane], &mut places);
+        }
+        places.sort_unstable();
+        let index = |cell: &Cell| places.partition_point(|p| (p.y, p.x) < (cell.y, cell.x));
+        let groups = DisjointSets::linking(&places, interaction_distance(rule))
+            .split(cells.iter().map(|c| (index(c), *c)));
+        Ok(groups.into_iter().map(|(_, cells)| cells).collect())
+    }
+}

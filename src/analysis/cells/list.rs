@@ -1,0 +1,110 @@
+//! A pattern as a list of cells in reading order, where it is small enough for that.
+
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::pattern::Pattern;
+use crate::tree::{EMPTY, Id, LEAF_LEVEL, Plane, Tree, leaf};
+use num_traits::ToPrimitive;
+
+/// The highest level whose coordinates, and their differences, fit an `i64`.
+const MAX_LISTED_LEVEL: u32 = 62;
+
+/// A cell that is not in state 0. Cells sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell {
+    pub(crate) y: i64,
+    pub(crate) x: i64,
+    pub(crate) state: u8,
+}
+
+impl Cell {
+    pub(crate) fn place(&self) -> (i64, i64) {
+        (self.x, self.y)
+    }
+
+    pub(crate) fn moved(&self, (dx, dy): (i64, i64)) -> Cell {
+        Cell {
+            x: self.x + dx,
+            y: self.y + dy,
+            state: self.state,
+        }
+    }
+}
+
+/// The positions of the bits that are set.
+pub(crate) fn ones(bits: u32) -> impl Iterator<Item = usize> {
+    let nonzero = |bits: u32| (bits != 0).then_some(bits);
+    std::iter::successors(nonzero(bits), move |bits| nonzero(bits & (bits - 1)))
+        .map(|bits| bits.trailing_zeros() as usize)
+}
+
+/// A pattern's population, if it is small enough to list.
+pub(super) fn listable(runner: &Runner, pattern: &Pattern) -> Option<u64> {
+    let population = pattern.population().to_u64()?;
+    (population <= runner.max_cells && pattern.tree().level() <= MAX_LISTED_LEVEL)
+        .then_some(population)
+}
+
+/// Visits each leaf that has cells, with the place of its top-left. The tree must be [`listable`].
+pub(super) fn each_leaf(tree: &Tree, mut visit: impl FnMut((i64, i64), &[Plane])) {
+    let half = 1 << (tree.level() - 1);
+    let mut pending: Vec<(u32, Id, i64, i64)> = vec![(tree.level(), tree.root(), -half, 1 - half)];
+    while let Some((level, id, x, y)) = pending.pop() {
+        if level == LEAF_LEVEL {
+            visit((x, y), tree.leaf(id));
+            continue;
+        }
+        let half = 1 << (level - 1);
+        for (index, child) in (0..).zip(tree.children(level, id)) {
+            if child != EMPTY {
+                pending.push((level - 1, child, x + index % 2 * half, y + index / 2 * half));
+            }
+        }
+    }
+}
+
+/// Adds the cells of a leaf whose top-left is at this place.
+pub(super) fn list_leaf((left, top): (i64, i64), planes: &[Plane], cells: &mut Vec<Cell>) {
+    for (y, row) in leaf::occupied(planes).into_iter().enumerate() {
+        cells.extend(ones(row).map(|x| Cell {
+            x: left + x as i64,
+            y: top + y as i64,
+            state: leaf::get(planes, x, y),
+        }));
+    }
+}
+
+/// A pattern's cells in reading order, unless it is too large to list.
+pub(crate) fn list(runner: &mut Runner, pattern: &Pattern) -> Budgeted<Option<Vec<Cell>>> {
+    let Some(population) = listable(runner, pattern) else {
+        return Ok(None);
+    };
+    runner.charge(population)?;
+    let mut cells = Vec::with_capacity(population as usize);
+    each_leaf(pattern.tree(), |at, planes| {
+        list_leaf(at, planes, &mut cells)
+    });
+    cells.sort_unstable();
+    Ok(Some(cells))
+}
+
+/// These cells, with the rule and generation of the template.
+pub(crate) fn to_pattern(cells: &[Cell], template: &Pattern) -> Pattern {
+    template.with_tree(Tree::from_cells(cells.iter().map(|c| (c.x, c.y, c.state))))
+}
+
+/// The cells moved so that the first is at (0, 0), and where it was.
+pub(crate) fn normalized(cells: &[Cell]) -> (Vec<Cell>, (i64, i64)) {
+    let (x, y) = cells.first().map_or((0, 0), Cell::place);
+    (cells.iter().map(|c| c.moved((-x, -y))).collect(), (x, y))
+}
+
+/// The cells that are in one sorted list and not, with the same state, in the other.
+pub(crate) fn differing<'a>(a: &'a [Cell], b: &'a [Cell]) -> impl Iterator<Item = &'a Cell> {
+    let only = |of: &'a [Cell], mut others: &'a [Cell]| {
+        of.iter().filter(move |&cell| {
+            others = &others[others.iter().take_while(|&other| other < cell).count()..];
+            others.first() != Some(cell)
+        })
+    };
+    only(a, b).chain(only(b, a))
+}

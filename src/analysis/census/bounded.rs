@@ -1,0 +1,85 @@
+//! The census of what is left on a bounded grid.
+
+use super::separation::Separation;
+use super::tally::{Tally, census};
+use crate::analysis::cells::envelope::Envelope;
+use crate::analysis::cells::list::{Cell, list, to_pattern};
+use crate::analysis::cells::trace::Trace;
+use crate::analysis::object::equivalence::evolves_alike;
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::pattern::Pattern;
+use crate::rule::Topology;
+use crate::small_rect::SmallRect;
+use num_traits::ToPrimitive;
+
+/// The census of a periodic pattern on a grid, if its objects would live on the plane too.
+pub(crate) fn census_on_grid(
+    runner: &mut Runner,
+    pattern: &Pattern,
+    cycle: &Cycle,
+) -> Budgeted<Option<Vec<Tally>>> {
+    let plane = pattern.rule().clone().with_grid(None);
+    let flat = match unwrapped(runner, pattern, cycle)? {
+        Some(flat) => flat,
+        None if evolves_alike(runner, pattern, cycle, &plane)? => pattern.clone(),
+        None => return Ok(None),
+    };
+    let (flat, steps) = (flat.with_rule(plane), cycle.period.to_u64().unwrap_or(0));
+    let Some(envelope) = Trace::record(runner, &flat, steps, true)?.envelope else {
+        return Ok(None);
+    };
+    let separation = Separation::find(runner, (0, &flat), &envelope, steps)?;
+    separation
+        .map(|separation| census(runner, &separation))
+        .transpose()
+}
+
+/// A pattern on a plain torus, with each group of cells that lies across an edge made whole.
+///
+/// It lays out three by three copies, and keeps the groups that start in the middle one. A group
+/// that goes all the way round is not kept whole, and then there is no result.
+fn unwrapped(runner: &mut Runner, pattern: &Pattern, cycle: &Cycle) -> Budgeted<Option<Pattern>> {
+    let torus = pattern
+        .rule()
+        .grid()
+        .filter(|grid| grid.topology() == Topology::Torus);
+    let unshifted = torus.filter(|grid| grid.edges().iter().all(|edges| edges.shift == 0));
+    let Some([Some(columns), Some(rows)]) =
+        unshifted.map(|grid| grid.edges().map(|edges| edges.span()))
+    else {
+        return Ok(None);
+    };
+    let (width, height) = (columns.end - columns.start, rows.end - rows.start);
+    let tiled = |phase: &Pattern| {
+        let triple = |one: &Pattern, (x, y): (i64, i64)| {
+            one.union(&one.shift((x, y))).union(&one.shift((-x, -y)))
+        };
+        triple(&triple(phase, (width, 0)), (0, height))
+    };
+    let (mut envelope, mut complete) = (Envelope::default(), true);
+    runner.each_phase(pattern, &cycle.period, |runner, phase| {
+        runner.charge_tree(phase, 64)?;
+        complete &= envelope.add(runner, &tiled(phase))?;
+        Ok(())
+    })?;
+    let Some(cells) = list(runner, &tiled(pattern))?.filter(|_| complete) else {
+        return Ok(None);
+    };
+    let middle = SmallRect::new([columns, rows]);
+    let groups = envelope.groups(runner, &cells, pattern.rule())?.into_iter();
+    let kept: Vec<Cell> = groups
+        .filter(|group| middle.contains(group[0].place()))
+        .flatten()
+        .collect();
+    let mut places: Vec<(i64, i64)> = kept
+        .iter()
+        .map(|c| (c.x.rem_euclid(width), c.y.rem_euclid(height)))
+        .collect();
+    places.sort_unstable();
+    places.dedup();
+    Ok(
+        (places.len() == kept.len() && 9 * kept.len() == cells.len())
+            .then(|| to_pattern(&kept, pattern)),
+    )
+}

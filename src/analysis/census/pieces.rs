@@ -1,0 +1,122 @@
+//! Splits a periodic group of cells into the objects that a census counts.
+//!
+//! It starts from pieces whose cells touch, and merges pieces until each evolves alone as it does
+//! among the others.
+
+use super::orbit::Orbit;
+use crate::analysis::cells::clusters::DisjointSets;
+use crate::analysis::cells::distance::{places_around, speed_of_light};
+use crate::analysis::cells::list::{Cell, differing, list, to_pattern};
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::pattern::Pattern;
+use crate::tree::HashMap;
+
+/// The cells of each object at time 0. The template gives the rule and the generation.
+pub(super) fn split_into_objects(
+    runner: &mut Runner,
+    orbit: &Orbit,
+    template: &Pattern,
+) -> Budgeted<Vec<Vec<Cell>>> {
+    Pieces::new(runner, orbit)?.objects(runner, template)
+}
+
+/// The cells of every phase of an orbit, in sets whose cells are known to belong to one object.
+struct Pieces<'a> {
+    orbit: &'a Orbit,
+    /// The number, in `sets`, of each phase's first cell.
+    firsts: Vec<usize>,
+    sets: DisjointSets,
+}
+
+impl<'a> Pieces<'a> {
+    /// Joins the cells that touch, diagonals too, at times less than a period apart. Two periods
+    /// are run, so that the last phases meet the first.
+    fn new(runner: &mut Runner, orbit: &'a Orbit) -> Budgeted<Pieces<'a>> {
+        let mut firsts = vec![0];
+        for phase in &orbit.phases {
+            firsts.push(firsts[firsts.len() - 1] + phase.len());
+        }
+        let total = firsts[orbit.phases.len()];
+        runner.charge(4 * total as u64)?;
+        let mut sets = DisjointSets::new(total);
+        let mut last_seen: HashMap<(i64, i64), (i64, usize)> = HashMap::default();
+        for time in 0..2 * orbit.period() {
+            let first = firsts[(time % orbit.period()) as usize];
+            for (member, cell) in (first..).zip(orbit.cells_at(time)) {
+                for &(then, other) in
+                    places_around(cell.place(), 1).filter_map(|place| last_seen.get(&place))
+                {
+                    if time - then < orbit.period().max(2) {
+                        sets.join(member, other);
+                    }
+                }
+                last_seen.insert(cell.place(), (time, member));
+            }
+        }
+        Ok(Pieces {
+            orbit,
+            firsts,
+            sets,
+        })
+    }
+
+    /// The pieces at a time from 0 to one period, each with the name of its set.
+    fn at(&mut self, time: i64) -> Vec<(usize, Vec<Cell>)> {
+        let first = self.firsts[(time % self.orbit.period()) as usize];
+        self.sets.split((first..).zip(self.orbit.cells_at(time)))
+    }
+
+    /// Merges pieces until each evolves alone as it does in place, and gives them at time 0.
+    fn objects(mut self, runner: &mut Runner, template: &Pattern) -> Budgeted<Vec<Vec<Cell>>> {
+        loop {
+            let mut needs = Vec::new();
+            if self.at(0).len() > 1 {
+                for time in 0..self.orbit.period() {
+                    let generation = template.generation() + time.unsigned_abs();
+                    needs.extend(self.needs(
+                        runner,
+                        time,
+                        &template.clone().with_generation(generation),
+                    )?);
+                }
+            }
+            if needs.is_empty() {
+                return Ok(self.at(0).into_iter().map(|(_, cells)| cells).collect());
+            }
+            // The merges of all phases are made together, so that the result does not depend on phase or orientation.
+            needs.into_iter().for_each(|(a, b)| self.sets.join(a, b));
+        }
+    }
+
+    /// The pairs of pieces that must be merged. Each piece is run alone for a generation, and
+    /// wherever a cell comes out wrong, the piece needs those that neighbour that cell.
+    fn needs(
+        &mut self,
+        runner: &mut Runner,
+        time: i64,
+        template: &Pattern,
+    ) -> Budgeted<Vec<(usize, usize)>> {
+        let pieces = self.at(time);
+        let next: HashMap<usize, Vec<Cell>> = self.at(time + 1).into_iter().collect();
+        let owned = pieces
+            .iter()
+            .flat_map(|(name, cells)| cells.iter().map(|c| (c.place(), *name)));
+        let owners: HashMap<(i64, i64), usize> = owned.collect();
+        let range = speed_of_light(template.rule());
+        let mut needs = Vec::new();
+        for (name, cells) in &pieces {
+            let alone = runner.advance(&to_pattern(cells, template), 1u32)?;
+            let alone = list(runner, &alone)?.unwrap_or_default();
+            let faults = differing(&alone, next.get(name).map_or(&[], Vec::as_slice));
+            let neighbours = faults
+                .flat_map(|fault| places_around(fault.place(), range))
+                .filter_map(|place| owners.get(&place));
+            needs.extend(
+                neighbours
+                    .filter(|&other| other != name)
+                    .map(|&other| (*name, other)),
+            );
+        }
+        Ok(needs)
+    }
+}

@@ -1,0 +1,95 @@
+//! Counts each kind of object in a pattern that has separated.
+
+use super::orbit::Orbit;
+use super::pieces::split_into_objects;
+use super::separation::Separation;
+use crate::analysis::cells::list::{Cell, normalized, to_pattern};
+use crate::analysis::object::equivalence::symmetries;
+use crate::analysis::object::label::Label;
+use crate::analysis::period::claim::check_period;
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::period::fingerprint::fingerprint;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// One kind of object in a census, whatever its place, phase and orientation.
+///
+/// An object is a set of cells that touch, diagonals too, when all its phases are laid over each
+/// other, so a traffic light is four blinkers. Pieces that do not evolve alone as they do in
+/// place are merged with their neighbours until they do, so a pulsar is one object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Its canonical apgcode, as in [`Object::apgcode`](crate::analysis::Object::apgcode).
+    pub apgcode: Option<String>,
+    /// Its common name, if it is one of the usual objects.
+    pub name: Option<&'static str>,
+    /// How many there are.
+    pub count: BigUint,
+    /// One of them, near cell (0, 0).
+    pub example: Pattern,
+    /// How the example repeats.
+    pub cycle: Cycle,
+}
+
+/// The objects in a separated pattern, the commonest first.
+pub(crate) fn census(runner: &mut Runner, separation: &Separation) -> Budgeted<Vec<Tally>> {
+    let template = &separation.pattern;
+    let mut orbits: BTreeMap<&[Cell], (Rc<Orbit>, u64)> = BTreeMap::new();
+    for group in separation.groups() {
+        let entry = orbits.entry(&group.orbit.phases[0]);
+        entry.or_insert((group.orbit.clone(), 0)).1 += 1;
+    }
+    let mut shapes: BTreeMap<Vec<Cell>, (i64, u64)> = BTreeMap::new();
+    for (orbit, count) in orbits.into_values() {
+        for object in split_into_objects(runner, &orbit, template)? {
+            shapes
+                .entry(normalized(&object).0)
+                .or_insert((orbit.period(), 0))
+                .1 += count;
+        }
+    }
+    let mut tallies: BTreeMap<(Option<String>, u64), Tally> = BTreeMap::new();
+    for (shape, (period, count)) in shapes {
+        let example = to_pattern(&shape, template);
+        let period = BigUint::from(period.unsigned_abs());
+        // An object evolves alone as it does in its group, so it has that period or a divisor.
+        let least = check_period(runner, &example, &period)?.map(|(cycle, _)| cycle);
+        let cycle = least.unwrap_or(Cycle::new(period, (0, 0)));
+        let Label { apgcode, name } = Label::of(runner, &example, &cycle)?;
+        let key = match apgcode {
+            Some(_) => (apgcode.clone(), 0),
+            None => (None, least_fingerprint(runner, &example, &cycle)?),
+        };
+        let first = Tally {
+            apgcode,
+            name,
+            count: BigUint::ZERO,
+            example,
+            cycle,
+        };
+        tallies.entry(key).or_insert(first).count += count;
+    }
+    let mut tallies: Vec<Tally> = tallies.into_values().collect();
+    tallies.sort_by_key(|tally| Reverse(tally.count.clone()));
+    Ok(tallies)
+}
+
+/// The least fingerprint of any phase and orientation. It tells apart kinds of object that have no
+/// apgcode.
+fn least_fingerprint(runner: &mut Runner, object: &Pattern, cycle: &Cycle) -> Budgeted<u64> {
+    let (symmetries, mut least) = (symmetries(object.rule()), u64::MAX);
+    runner.each_phase(object, &cycle.period, |runner, phase| {
+        runner.charge_tree(phase, 32)?;
+        let turned = symmetries
+            .iter()
+            .map(|&by| fingerprint(&phase.transform(by)));
+        least = turned.fold(least, u64::min);
+        Ok(())
+    })?;
+    Ok(least)
+}

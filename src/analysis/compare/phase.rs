@@ -1,0 +1,142 @@
+//! Whether either of two patterns runs into the other.
+
+use super::answer::{Comparison, Transformation};
+use super::fate::Fate;
+use super::placement::placement;
+use crate::analysis::analyzer::{Limits, QUICK_WORK};
+use crate::analysis::object::equivalence::symmetries;
+use crate::analysis::period::fingerprint::fingerprint;
+use crate::analysis::period::stepper::Stepper;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::error::Result;
+use crate::pattern::Pattern;
+use num_traits::ToPrimitive;
+use std::ops::Range;
+
+/// Looks in both directions for a few generations, and then only at the times that the two
+/// patterns' fates allow.
+pub(super) fn compare_phases(
+    runner: &mut Runner,
+    first: &Pattern,
+    second: &Pattern,
+    limits: &Limits,
+) -> Result<Comparison> {
+    let directions = [
+        Direction::new(first, second, false),
+        Direction::new(second, first, true),
+    ];
+    let (horizon, share) = (limits.horizon, limits.work / 2);
+    // Most pairs are a few generations apart, or have short cycles.
+    let mut outcomes = Vec::new();
+    for direction in &directions {
+        match direction.search(runner, 0..u64::MAX, horizon, QUICK_WORK)? {
+            Comparison::Same(by) if !by.reversed => return Ok(Comparison::Same(by)),
+            outcome => outcomes.push(outcome),
+        }
+    }
+    if outcomes[0] == Comparison::Different && outcomes[1] != Comparison::Undecided {
+        return Ok(outcomes.swap_remove(1));
+    }
+    let fates = [
+        Fate::of(runner, first, horizon, share)?,
+        Fate::of(runner, second, horizon, share)?,
+    ];
+    for (index, direction) in directions.iter().enumerate() {
+        if outcomes[index] == Comparison::Undecided {
+            let times = fates[index].possible_times(&fates[1 - index], direction.to);
+            if let Some(gap) = direction.stated_gap().filter(|gap| times.contains(gap))
+                && let Comparison::Same(by) =
+                    direction.search(runner, gap..gap + 1, horizon, share)?
+            {
+                return Ok(Comparison::Same(by));
+            }
+            outcomes[index] = direction.search(runner, times, horizon, share)?;
+        }
+        if let Comparison::Same(_) = outcomes[index] {
+            return Ok(outcomes.swap_remove(index));
+        }
+    }
+    Ok(match outcomes.contains(&Comparison::Undecided) {
+        true => Comparison::Undecided,
+        false => Comparison::Different,
+    })
+}
+
+/// One of the two directions in which a pattern may run into the other.
+struct Direction<'a> {
+    from: &'a Pattern,
+    to: &'a Pattern,
+    reversed: bool,
+}
+
+impl<'a> Direction<'a> {
+    fn new(from: &'a Pattern, to: &'a Pattern, reversed: bool) -> Direction<'a> {
+        Direction { from, to, reversed }
+    }
+
+    /// The generations between the two, going by their own counters.
+    fn stated_gap(&self) -> Option<u64> {
+        let (from, to) = (self.from.generation(), self.to.generation());
+        (from < to).then(|| (to - from).to_u64()).flatten()
+    }
+
+    /// Looks for the target at these times, as far as the horizon and the work allow. The patterns
+    /// differ if every one of the times was looked at, or if the first has begun to repeat.
+    fn search(
+        &self,
+        runner: &mut Runner,
+        times: Range<u64>,
+        horizon: u64,
+        work: u64,
+    ) -> Result<Comparison> {
+        let is_cut_short = times.end > horizon + 1;
+        let times = times.start..times.end.min(horizon + 1);
+        Ok(
+            match runner.within(work, |runner| self.walk(runner, times))? {
+                Some(Comparison::Undecided) if !is_cut_short => Comparison::Different,
+                walked => walked.unwrap_or(Comparison::Undecided),
+            },
+        )
+    }
+
+    /// Looks for the target at each of these times. It is undecided if they run out before the
+    /// pattern repeats itself.
+    fn walk(&self, runner: &mut Runner, times: Range<u64>) -> Budgeted<Comparison> {
+        if times.is_empty() {
+            return Ok(Comparison::Undecided);
+        }
+        let (symmetries, population) = (symmetries(self.to.rule()), self.to.population());
+        // Without its grid, a pattern has the same fingerprint wherever it is.
+        let unplaced = |pattern: &Pattern| {
+            fingerprint(
+                &pattern
+                    .clone()
+                    .with_rule(pattern.rule().clone().with_grid(None)),
+            )
+        };
+        let prints: Vec<u64> = symmetries
+            .iter()
+            .map(|&by| unplaced(&self.to.transform(by)))
+            .collect();
+        let mut stepper = Stepper::until_any_repeat(&runner.advance(self.from, times.start)?);
+        for time in times {
+            let now = stepper.pattern();
+            runner.charge_tree(now, 2)?;
+            if now.population() == population
+                && prints.contains(&unplaced(now))
+                && let Some(by) = placement(now, self.to, &symmetries)
+            {
+                let (generations, reversed) = (time.into(), self.reversed);
+                return Ok(Comparison::Same(Transformation {
+                    generations,
+                    reversed,
+                    ..by
+                }));
+            }
+            if stepper.step(runner)?.is_some() {
+                return Ok(Comparison::Different);
+            }
+        }
+        Ok(Comparison::Undecided)
+    }
+}

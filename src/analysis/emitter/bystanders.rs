@@ -1,0 +1,32 @@
+//! Finds the oscillators that stand beside a gun without touching it, and so have no part in its
+//! period.
+
+use crate::analysis::cells::list::{Cell, list, to_pattern};
+use crate::analysis::cells::trace::Trace;
+use crate::analysis::census::orbit::Orbits;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::pattern::Pattern;
+
+/// The longest period for which bystanders are looked for. This is a chosen bound: looking takes a
+/// step for each generation of the period, and past it a bystander may lengthen the period given.
+const MAX_PERIOD: u64 = 1 << 12;
+
+/// The cells of the bystanders. The gun and its bystanders together repeat in `period`.
+pub(super) fn bystanders(runner: &mut Runner, gun: &Pattern, period: u64) -> Budgeted<Pattern> {
+    let mut idle: Vec<Cell> = Vec::new();
+    if period <= MAX_PERIOD
+        && let Some(envelope) = Trace::record(runner, gun, period, true)?.envelope
+        && let Some(cells) = list(runner, gun)?
+    {
+        let mut groups = envelope.groups(runner, &cells, gun.rule())?;
+        let mut orbits = Orbits::new(gun);
+        groups.retain(|group| group.len() < cells.len());
+        for group in groups {
+            let periodic = orbits.periodic_group(runner, &group, period)?;
+            if periodic.is_some_and(|periodic| periodic.orbit.moved == [0, 0]) {
+                idle.extend(group);
+            }
+        }
+    }
+    Ok(to_pattern(&idle, gun))
+}

@@ -1,0 +1,63 @@
+//! Tests whether a part of a large pattern repeats while it moves.
+
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::pattern::Pattern;
+use crate::small_rect::SmallRect;
+use num_traits::ToPrimitive;
+
+/// The farthest from cell (0, 0) that a pattern may reach for its engine to be sought. It leaves 23
+/// bits of an `i64` for the long runs that follow.
+const MAX_COORDINATE: i64 = 1 << 40;
+
+/// A pattern's bounds, unless it is empty or reaches too far.
+pub(super) fn small_bounds(pattern: &Pattern) -> Option<SmallRect> {
+    SmallRect::within(&pattern.bounds()?, MAX_COORDINATE)
+}
+
+/// The cells of a pattern that are inside a rectangle.
+pub(super) fn crop(pattern: &Pattern, rect: SmallRect) -> Pattern {
+    pattern.window(&rect.to_rect())
+}
+
+/// A period and a displacement to be tested. Unlike a [`Cycle`], the period need not be the least.
+#[derive(Clone, Copy)]
+pub(crate) struct Motion {
+    pub(crate) period: i64,
+    pub(crate) by: (i64, i64),
+}
+
+impl Motion {
+    pub(crate) fn of(cycle: &Cycle) -> Option<Motion> {
+        let by = cycle
+            .displacement
+            .x
+            .to_i64()
+            .zip(cycle.displacement.y.to_i64())?;
+        cycle.period.to_i64().map(|period| Motion { period, by })
+    }
+
+    /// The places where a pattern fails to repeat with this motion. `later` is the pattern one
+    /// period after `now`.
+    pub(crate) fn mismatch(
+        self,
+        runner: &mut Runner,
+        now: &Pattern,
+        later: &Pattern,
+    ) -> Budgeted<Pattern> {
+        runner.charge_tree(later, 8)?;
+        Ok(now.shift(self.by).xor(later))
+    }
+
+    /// Whether the cells in a rectangle repeat with this motion.
+    pub(crate) fn repeats_in(
+        self,
+        runner: &mut Runner,
+        rect: SmallRect,
+        now: &Pattern,
+        later: &Pattern,
+    ) -> Budgeted<bool> {
+        runner.charge_tree(later, 2)?;
+        Ok(crop(now, rect).shift(self.by) == crop(later, rect.moved(self.by)))
+    }
+}

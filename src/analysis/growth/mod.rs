@@ -1,0 +1,4 @@
+//! How a pattern grows: its size at a series of generations, and the line that fits them.
+
+pub(super) mod samples;
+pub(super) mod spacing;

@@ -1,0 +1,110 @@
+//! What `identify` can say of a pattern.
+
+use crate::analysis::census::tally::Tally;
+use crate::analysis::emitter::engine::Emitter;
+use crate::analysis::object::figures::Object;
+use crate::analysis::period::cycle::Cycle;
+use num_bigint::BigUint;
+
+/// What [`Analyzer::identify`](crate::analysis::Analyzer::identify) finds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Identity {
+    /// What the pattern is.
+    pub kind: Kind,
+    /// Whether that is certain. It is not for a gun or a puffer that was only seen to repeat over
+    /// a very long run, for a period too hard to factor, or for [`Kind::Undecided`].
+    pub proven: bool,
+    /// If a period was claimed, whether the pattern, or its engine and output, repeats in it.
+    pub claim_holds: Option<bool>,
+}
+
+/// The kinds of pattern.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// It never changes.
+    StillLife(Object),
+    /// It recurs in place.
+    Oscillator(Object),
+    /// It recurs in another place.
+    Spaceship(Object),
+    /// It grows for ever by a repeating output, from an engine that stays in place.
+    Gun(Emitter),
+    /// It grows for ever by a repeating output, from an engine that moves. Rakes and
+    /// wickstretchers are puffers.
+    Puffer(Emitter),
+    /// It ends as separate periodic objects, escaping ships included.
+    Settles(Ending),
+    /// It ends as nothing.
+    Dies(Ending),
+    /// None of these was found within the limit.
+    #[non_exhaustive]
+    Undecided {
+        /// The farthest generation looked at, counted from the pattern's own.
+        generations_searched: BigUint,
+    },
+}
+
+impl Kind {
+    /// The kind in a word: `still-life`, `oscillator`, `spaceship`, `gun`, `puffer`, `settles`,
+    /// `dies` or `undecided`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Kind::StillLife(_) => "still-life",
+            Kind::Oscillator(_) => "oscillator",
+            Kind::Spaceship(_) => "spaceship",
+            Kind::Gun(_) => "gun",
+            Kind::Puffer(_) => "puffer",
+            Kind::Settles(_) => "settles",
+            Kind::Dies(_) => "dies",
+            Kind::Undecided { .. } => "undecided",
+        }
+    }
+
+    /// The details of a still life, an oscillator or a spaceship.
+    pub fn object(&self) -> Option<&Object> {
+        match self {
+            Kind::StillLife(object) | Kind::Oscillator(object) | Kind::Spaceship(object) => {
+                Some(object)
+            }
+            _ => None,
+        }
+    }
+
+    /// The details of a gun or a puffer.
+    pub fn emitter(&self) -> Option<&Emitter> {
+        match self {
+            Kind::Gun(emitter) | Kind::Puffer(emitter) => Some(emitter),
+            _ => None,
+        }
+    }
+
+    /// The details of a pattern that settles or dies.
+    pub fn ending(&self) -> Option<&Ending> {
+        match self {
+            Kind::Settles(ending) | Kind::Dies(ending) => Some(ending),
+            _ => None,
+        }
+    }
+
+    /// The period and displacement of a periodic object, a gun or a puffer.
+    pub fn cycle(&self) -> Option<&Cycle> {
+        let emitter = self.emitter().map(|emitter| &emitter.cycle);
+        self.object().map(|object| &object.cycle).or(emitter)
+    }
+}
+
+/// How a pattern ends.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Ending {
+    /// The first generation, counted from the pattern's own, from which it is separate periodic
+    /// objects, or nothing.
+    pub lifespan: BigUint,
+    /// The population at that generation.
+    pub final_population: BigUint,
+    /// The objects, the commonest first. There is no census on a bounded grid if something
+    /// travels round it, or needs a wall or a twisted or shifted edge.
+    pub census: Option<Vec<Tally>>,
+}

@@ -1,0 +1,201 @@
+//! Runs the searches for `identify`, and turns what they find into its answer.
+
+use super::answer::{Ending, Identity, Kind};
+use super::search::{Finding, Search};
+use crate::analysis::analyzer::{Analyzer, DEFAULT_WORK, Limits, QUICK_WORK};
+use crate::analysis::census::bounded::census_on_grid;
+use crate::analysis::census::separation::Separation;
+use crate::analysis::census::tally::{Tally, census};
+use crate::analysis::emitter::engine::FoundEmitter;
+use crate::analysis::emitter::proof::grows_for_ever;
+use crate::analysis::object::figures::{Object, WORK_PER_FIGURE};
+use crate::analysis::period::claim::{check_period, recurs_after};
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::period::recurrence::{RecurrenceSearch, Recurs};
+use crate::analysis::period::shift::near_origin;
+use crate::analysis::progress::SearchProgress;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+use std::ops::ControlFlow;
+
+impl Analyzer {
+    /// Finds what a pattern is, or what becomes of it.
+    ///
+    /// Reaching the limit is no error: it gives [`Kind::Undecided`].
+    pub fn identify(&self, pattern: &Pattern) -> Result<Identity> {
+        self.identify_with(pattern, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`identify`](Self::identify), and reports progress many times a second until it is done.
+    /// The callback cancels the search by returning [`ControlFlow::Break`], which makes an
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) error.
+    ///
+    /// ```
+    /// use hashlife::analysis::Analyzer;
+    /// use std::ops::ControlFlow;
+    ///
+    /// let identity = Analyzer::new().identify_with(&"b2o$2o$bo!".parse()?, |progress| {
+    ///     eprintln!("at generation {}", progress.generation());
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(identity.kind.name(), "settles");
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn identify_with(
+        &self,
+        pattern: &Pattern,
+        mut report: impl FnMut(&SearchProgress<'_>) -> ControlFlow<()>,
+    ) -> Result<Identity> {
+        let limits = self.limits()?;
+        if limits.claimed_period.is_some_and(Zero::is_zero) {
+            return Err(Error::input("a period must be at least 1"));
+        }
+        let start = near_origin(pattern);
+        let (kind, proven) = classify(&mut self.runner(&start, &mut report)?, &start, &limits)?;
+        let holds = |claim: &BigUint| {
+            kind.cycle()
+                .is_some_and(|cycle| claim.is_multiple_of(&cycle.period))
+        };
+        let claim_holds = limits.claimed_period.map(holds);
+        Ok(Identity {
+            kind,
+            proven,
+            claim_holds,
+        })
+    }
+}
+
+/// The kind of a pattern, and whether that is proven.
+fn classify(runner: &mut Runner, start: &Pattern, limits: &Limits) -> Result<(Kind, bool)> {
+    if start.is_empty() {
+        return Ok((ended(0, start, Some(Vec::new())), true));
+    }
+    let (mut search, work) = (Search::new(start, limits.horizon), limits.work);
+    let mut finding = None;
+    if let Some(claim) = limits.claimed_period {
+        if let Some((cycle, is_least)) = check_claim(runner, start, claim)? {
+            return Ok((periodic(runner, start, cycle)?, is_least));
+        }
+        if let Some(period) = claim.to_u32().filter(|_| start.rule().grid().is_none()) {
+            let test = |runner: &mut Runner| search.try_emitter(runner, period.into());
+            finding = runner.within(work, test)?.flatten();
+        }
+    }
+    if finding.is_none() {
+        finding = runner.within(work, |runner| search.run(runner))?.flatten();
+    }
+    let kind = match finding {
+        None => None,
+        Some(Finding::Recurs(cycle) | Finding::Loops(0, cycle)) => {
+            Some(periodic(runner, start, cycle)?)
+        }
+        Some(Finding::Separates(separation)) => separated(runner, &mut search, &separation, work)?,
+        Some(Finding::Loops(time, cycle)) => {
+            runner.within(work, |runner| looped(runner, &mut search, time, cycle))?
+        }
+        Some(Finding::Emits(pattern, found)) => return emitting(runner, &pattern, found, work),
+    };
+    let generations_searched = search.searched.into();
+    let undecided = Kind::Undecided {
+        generations_searched,
+    };
+    Ok(kind.map_or((undecided, false), |kind| (kind, true)))
+}
+
+/// The kind of a pattern that grows steadily, and whether it is proven to do so for ever.
+fn emitting(
+    runner: &mut Runner,
+    pattern: &Pattern,
+    found: FoundEmitter,
+    work: u64,
+) -> Result<(Kind, bool)> {
+    // The answer stands without its proof, so the proof gets half of the work allowed, and a bounded
+    // amount even where the search had no limit.
+    let proof = |runner: &mut Runner| grows_for_ever(runner, pattern, found.motion);
+    let proven = runner.within((work / 2).min(DEFAULT_WORK), proof)? == Some(true);
+    Ok(match found.emitter.cycle.moves() {
+        true => (Kind::Puffer(found.emitter), proven),
+        false => (Kind::Gun(found.emitter), proven),
+    })
+}
+
+/// The kind of a pattern that has separated, unless its lifespan or its census is too much work.
+fn separated(
+    runner: &mut Runner,
+    search: &mut Search,
+    separation: &Separation,
+    work: u64,
+) -> Result<Option<Kind>> {
+    let onset = runner.within(work, |runner| {
+        separation.onset(runner, &mut search.timeline)
+    })?;
+    match (onset, separation.cycle()) {
+        (None, _) => Ok(None),
+        (Some((0, start)), Some(cycle)) => periodic(runner, &start, cycle).map(Some),
+        (Some((lifespan, last)), _) => {
+            let census = runner.within(work, |runner| census(runner, separation))?;
+            Ok(census.map(|census| ended(lifespan, &last, Some(census))))
+        }
+    }
+}
+
+/// The least cycle of a pattern that recurs in a claimed period, and whether it is certain.
+fn check_claim(
+    runner: &mut Runner,
+    start: &Pattern,
+    claim: &BigUint,
+) -> Result<Option<(Cycle, bool)>> {
+    // A short period is cheap to find, which spares running and factoring a huge claim.
+    let mut search = RecurrenceSearch::new(start, u64::MAX / 2);
+    Ok(
+        match runner.within(QUICK_WORK, |runner| search.run(runner))? {
+            Some(Recurs::Yes(cycle)) => Some((cycle, true)),
+            Some(Recurs::Never) => None,
+            _ => runner
+                .within(u64::MAX, |runner| check_period(runner, start, claim))?
+                .flatten(),
+        },
+    )
+}
+
+fn periodic(runner: &mut Runner, start: &Pattern, cycle: Cycle) -> Result<Kind> {
+    let kind = match (cycle.moves(), cycle.period.is_one()) {
+        (true, _) => Kind::Spaceship,
+        (false, true) => Kind::StillLife,
+        (false, false) => Kind::Oscillator,
+    };
+    Object::describe(runner, start, cycle).map(kind)
+}
+
+fn ended(lifespan: u64, last: &Pattern, census: Option<Vec<Tally>>) -> Kind {
+    let kind = if last.is_empty() {
+        Kind::Dies
+    } else {
+        Kind::Settles
+    };
+    kind(Ending {
+        lifespan: lifespan.into(),
+        final_population: last.population(),
+        census,
+    })
+}
+
+/// The kind of a pattern on a bounded grid that is in a cycle by this time.
+fn looped(runner: &mut Runner, search: &mut Search, time: u64, cycle: Cycle) -> Budgeted<Kind> {
+    let recurs = |runner: &mut Runner, _, pattern: &Pattern| {
+        Ok(recurs_after(runner, pattern, &cycle.period)?.is_some())
+    };
+    let (lifespan, last) = search.timeline.bisect(runner, (0, time), recurs)?;
+    if lifespan == 0 {
+        return Ok(periodic(runner, &last, cycle)?);
+    }
+    // On a grid the census is optional, so it gets the work of one figure and not of a search.
+    let census = runner.within(WORK_PER_FIGURE, |runner| {
+        census_on_grid(runner, &last, &cycle)
+    })?;
+    Ok(ended(lifespan, &last, census.flatten()))
+}

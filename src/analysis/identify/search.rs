@@ -1,0 +1,267 @@
+//! Shares the work between the ways of finding out what becomes of a pattern.
+//!
+//! Nobody knows in advance whether a pattern must be run far ahead, as a methuselah must, or be
+//! stepped through for long, as a slow gun must. So the search works on several *time scales*.
+//! Each jumps ever farther ahead, and there records a trace of its own length. Beside them runs a
+//! search for the start to recur. Whichever would have cost least after its next turn goes next.
+
+use crate::analysis::cells::trace::Trace;
+use crate::analysis::census::separation::Separation;
+use crate::analysis::emitter::engine::{EngineSearch, FoundEmitter};
+use crate::analysis::emitter::long_period::LongPeriodSearch;
+use crate::analysis::emitter::population::PopulationPeriod;
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::period::recurrence::{RecurrenceSearch, Recurs};
+use crate::analysis::runner::{Budgeted, Runner, cost_of_step};
+use crate::analysis::timeline::Timeline;
+use crate::pattern::Pattern;
+
+// These are chosen bounds, not measured ones. They decide which answers are found within the limit
+// on work, and how soon. None of them can make an answer wrong.
+
+/// The generations in a trace at each time scale. A trace shows periods up to about half its
+/// length. Each is four or five times the last, so all the shorter ones together add a third to
+/// its cost.
+const TRACE_LENGTHS: [u64; 6] = [32, 160, 640, 2560, 10_240, 40_960];
+/// The work in one turn of the search for a recurrence, which is at most 100 generations.
+const RECURRENCE_TURN: u64 = 10_000;
+/// Each time scale may have this many times the work of the search for a recurrence, which needs
+/// less because it skips most generations.
+const SCALE_TO_RECURRENCE_WORK: u64 = 4;
+/// A pattern counts as small until it has this many cells more than twice its first population.
+/// Listing that many costs a thousandth of the default work.
+const SMALL_GROWTH: u32 = 40_000;
+/// A time scale's work counts this many times over once the pattern is no longer small there.
+/// A longer trace of an earlier generation is then likelier to pay than a later trace.
+const LARGE_PATTERN_PENALTY: u64 = 4;
+/// A time scale skips ahead by at most this many of its traces. Later than that, escaping ships
+/// have spread the pattern out, and each step costs more.
+const MAX_SKIPPED_TRACES: u64 = 32;
+/// An envelope is always recorded for a pattern of up to this many cells, since it is then cheap.
+const ALWAYS_ENVELOPED: u32 = 1000;
+/// A claimed period is tested after about this many periods, in turn, to get past any start-up.
+const START_UP_PERIODS: [u64; 3] = [2, 8, 32];
+
+/// What a search has shown.
+pub(crate) enum Finding {
+    /// The start recurs.
+    Recurs(Cycle),
+    /// The pattern has come apart into periodic groups.
+    Separates(Separation),
+    /// The pattern, given here, grows steadily.
+    Emits(Pattern, FoundEmitter),
+    /// On a bounded grid, the pattern at this time recurs.
+    Loops(u64, Cycle),
+}
+
+/// A series of traces of one length, each later than the last.
+struct TimeScale {
+    length: u64,
+    /// The time of its next trace, unless it has reached the horizon.
+    next: Option<u64>,
+    /// The work that it has had.
+    spent: u64,
+}
+
+pub(crate) struct Search {
+    pub(crate) timeline: Timeline,
+    /// The last generation that may be looked at.
+    horizon: u64,
+    scales: Vec<TimeScale>,
+    /// The search for the start to recur, until it ends, and the work that it has had.
+    recurrence: Option<RecurrenceSearch>,
+    recurrence_spent: u64,
+    /// The last time looked at when the pattern was still small.
+    last_small: u64,
+    /// The last generation looked at.
+    pub(crate) searched: u64,
+}
+
+impl Search {
+    pub(crate) fn new(start: &Pattern, horizon: u64) -> Search {
+        let mut lengths = TRACE_LENGTHS.map(|length| length.min(horizon)).to_vec();
+        lengths.dedup();
+        let scale = |length| TimeScale {
+            length,
+            next: Some(0),
+            spent: 0,
+        };
+        Search {
+            timeline: Timeline::new(start.clone()),
+            horizon,
+            scales: lengths.into_iter().map(scale).collect(),
+            recurrence: Some(RecurrenceSearch::new(start, horizon)),
+            recurrence_spent: 0,
+            last_small: 0,
+            searched: 0,
+        }
+    }
+
+    /// Searches until something is found, the horizon is reached or the work runs out.
+    pub(crate) fn run(&mut self, runner: &mut Runner) -> Budgeted<Option<Finding>> {
+        loop {
+            let cost = |(index, scale): (usize, &TimeScale)| {
+                let end = self.next_trace(scale)? + scale.length;
+                let step = cost_of_step(self.timeline.saved(end).1);
+                Some((scale.spent + scale.length * step, index))
+            };
+            let cheapest = self.scales.iter().enumerate().filter_map(cost).min();
+            let before = runner.spent();
+            let finding = match cheapest {
+                Some((cost, index))
+                    if self.recurrence.is_none()
+                        || cost < SCALE_TO_RECURRENCE_WORK * self.recurrence_spent =>
+                {
+                    let finding = self.turn_of_scale(runner, index)?;
+                    let is_large =
+                        self.scales[index].next > Some(4 * self.last_small.max(TRACE_LENGTHS[1]));
+                    let penalty = if is_large { LARGE_PATTERN_PENALTY } else { 1 };
+                    self.scales[index].spent += (runner.spent() - before) * penalty;
+                    finding
+                }
+                _ if self.recurrence.is_none() => return Ok(None),
+                _ => {
+                    let finding = self.turn_of_recurrence(runner)?;
+                    self.recurrence_spent += runner.spent() - before;
+                    finding
+                }
+            };
+            if finding.is_some() {
+                return Ok(finding);
+            }
+        }
+    }
+
+    /// The time of a scale's next trace. A later trace shows all that an earlier one would, so a
+    /// scale skips to where others have been, as long as the pattern is still small there.
+    fn next_trace(&self, scale: &TimeScale) -> Option<u64> {
+        let ahead = self
+            .last_small
+            .min(MAX_SKIPPED_TRACES * scale.length.next_power_of_two());
+        Some(scale.next?.max(ahead).min(self.horizon - scale.length))
+    }
+
+    fn turn_of_recurrence(&mut self, runner: &mut Runner) -> Budgeted<Option<Finding>> {
+        let Some(recurrence) = &mut self.recurrence else {
+            return Ok(None);
+        };
+        let recurs = recurrence.run_for(runner, RECURRENCE_TURN);
+        self.searched = self.searched.max(recurrence.searched());
+        match recurs? {
+            Some(Recurs::Yes(cycle)) => return Ok(Some(Finding::Recurs(cycle))),
+            Some(Recurs::Never | Recurs::NotWithinLimit) => self.recurrence = None,
+            None => {}
+        }
+        Ok(None)
+    }
+
+    fn turn_of_scale(&mut self, runner: &mut Runner, index: usize) -> Budgeted<Option<Finding>> {
+        let time = self.next_trace(&self.scales[index]).unwrap_or_default();
+        let scale = &mut self.scales[index];
+        let length = scale.length;
+        // The shortest scale only doubles its time, so that no run goes much past the generation at
+        // which the pattern settles.
+        let next = (time * if index == 0 { 2 } else { 4 }).max(length.next_power_of_two());
+        let last = self.horizon - length;
+        scale.next = (time < last).then_some(next.min(last));
+        let pattern = self.timeline.at(runner, time)?;
+        if pattern.population() <= self.timeline.start().population() * 2u32 + SMALL_GROWTH {
+            self.last_small = self.last_small.max(time);
+        }
+        let finding = match pattern.rule().grid() {
+            Some(_) => self.examine_on_grid(runner, time, &pattern, length)?,
+            None => self.examine(runner, time, pattern, length)?,
+        };
+        self.searched = self.searched.max(time + length);
+        Ok(finding)
+    }
+
+    /// Records a trace on the plane, and tests for steady growth and for separation.
+    fn examine(
+        &self,
+        runner: &mut Runner,
+        time: u64,
+        pattern: Pattern,
+        length: u64,
+    ) -> Budgeted<Option<Finding>> {
+        // An envelope costs time for each cell. That is wasted on a pattern that has grown by half
+        // since half this time, since it is unlikely to have separated.
+        let (population, earlier) = (
+            pattern.population(),
+            self.timeline.saved(time / 2).1.population(),
+        );
+        let growing = population > ALWAYS_ENVELOPED.into() && population * 2u32 > earlier * 3u32;
+        let with_envelope = !growing || time + length == self.horizon;
+        let trace = Trace::record(runner, &pattern, length, with_envelope)?;
+        if let Some(rise) = PopulationPeriod::find(&trace.populations) {
+            return emits(runner, &pattern, &rise);
+        }
+        if length > TRACE_LENGTHS[1] && self.timeline.grows_linearly() {
+            let mut long_periods =
+                LongPeriodSearch::new(&pattern, &trace.populations, self.horizon - time);
+            while let Some(period) = long_periods.next_period(runner)? {
+                if let Some(finding) = emits_with_period(runner, &pattern, period)? {
+                    return Ok(Some(finding));
+                }
+            }
+        }
+        let Some(envelope) = trace.envelope else {
+            return Ok(None);
+        };
+        let separation = Separation::find(runner, (time, &pattern), &envelope, length)?;
+        Ok(separation.map(Finding::Separates))
+    }
+
+    /// Nothing escapes a bounded grid, so there the whole pattern must recur.
+    fn examine_on_grid(
+        &self,
+        runner: &mut Runner,
+        time: u64,
+        pattern: &Pattern,
+        length: u64,
+    ) -> Budgeted<Option<Finding>> {
+        // A search by giant steps finds periods this long for about the cost of a trace.
+        let longest = (length * length / 32).max(length).min(self.horizon - time);
+        Ok(match RecurrenceSearch::new(pattern, longest).run(runner)? {
+            Recurs::Yes(cycle) => Some(Finding::Loops(time, cycle)),
+            Recurs::Never | Recurs::NotWithinLimit => None,
+        })
+    }
+
+    /// Tests whether the pattern is a gun or a puffer of a claimed period, however long.
+    pub(crate) fn try_emitter(
+        &mut self,
+        runner: &mut Runner,
+        period: u64,
+    ) -> Budgeted<Option<Finding>> {
+        for periods in START_UP_PERIODS {
+            let pattern = self
+                .timeline
+                .at(runner, (periods * period).next_power_of_two())?;
+            if let Some(finding) = emits_with_period(runner, &pattern, period)? {
+                return Ok(Some(finding));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn emits(
+    runner: &mut Runner,
+    pattern: &Pattern,
+    rise: &PopulationPeriod,
+) -> Budgeted<Option<Finding>> {
+    let found = EngineSearch::run(runner, pattern, rise)?;
+    Ok(found.map(|found| Finding::Emits(pattern.clone(), found)))
+}
+
+fn emits_with_period(
+    runner: &mut Runner,
+    pattern: &Pattern,
+    period: u64,
+) -> Budgeted<Option<Finding>> {
+    match PopulationPeriod::assuming(runner, pattern, period)? {
+        Some(rise) => emits(runner, pattern, &rise),
+        None => Ok(None),
+    }
+}

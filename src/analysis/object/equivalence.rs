@@ -1,0 +1,53 @@
+//! Which changes of orientation or of rule leave a pattern evolving as it did.
+
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::period::fingerprint::fingerprint;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::geometry::{NEIGHBOURS, Symmetry};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// The turns and reflections that a rule is known to treat alike, its grid aside.
+///
+/// A two-state rule is tried on all 512 states of a cell and its eight neighbours. That is all of
+/// its neighbourhoods only at a range of 1.
+pub(crate) fn symmetries(rule: &Rule) -> Vec<Symmetry> {
+    let keeps = |symmetry: &Symmetry| {
+        let index = |(x, y)| NEIGHBOURS.iter().position(|&at| at == symmetry.map(x, y));
+        let order = NEIGHBOURS.map(|at| index(at).unwrap_or_default());
+        (0..512u16).all(|bits| {
+            let cell = |index: usize| (bits >> index & 1) as u8;
+            rule.next_state(cell(8), std::array::from_fn(cell))
+                == rule.next_state(cell(8), order.map(cell))
+        })
+    };
+    match rule.states() {
+        _ if rule.is_isotropic() => Symmetry::ALL.into(),
+        2 if rule.range() == 1 => Symmetry::ALL.into_iter().filter(keeps).collect(),
+        _ => vec![Symmetry::Identity],
+    }
+}
+
+/// Whether a periodic pattern goes through the same phases under another rule.
+pub(crate) fn evolves_alike(
+    runner: &mut Runner,
+    start: &Pattern,
+    cycle: &Cycle,
+    other: &Rule,
+) -> Budgeted<bool> {
+    if start.rule() == other {
+        return Ok(true);
+    }
+    let mut history = |start: &Pattern| {
+        let (mut history, second) = (Vec::new(), runner.advance(start, 1u32)?);
+        runner.each_phase(&second, &cycle.period, |_, phase| {
+            history.push((
+                fingerprint(&phase.clone().with_rule(other.clone())),
+                phase.bounds(),
+            ));
+            Ok(())
+        })?;
+        Budgeted::Ok(history)
+    };
+    Ok(history(&start.clone().with_rule(other.clone()))? == history(start)?)
+}

@@ -1,0 +1,125 @@
+//! The description of a periodic pattern, and the figures that are taken over its phases.
+
+use super::label::Label;
+use crate::analysis::analyzer::DEFAULT_WORK;
+use crate::analysis::cells::list::{Cell, differing, list};
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::runner::{Budgeted, Runner, Stop};
+use crate::error::Result;
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
+use num_traits::One;
+use std::collections::HashSet;
+
+/// The work allowed for each figure that needs every phase. A quarter of a search's default is
+/// about a second, and keeps all three figures within the cost of the search itself.
+pub(crate) const WORK_PER_FIGURE: u64 = DEFAULT_WORK / 4;
+
+/// A still life, oscillator or spaceship.
+///
+/// Whatever needs every phase is `None` when that would take more than about a second.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its least period and its displacement.
+    pub cycle: Cycle,
+    /// Its canonical apgcode: the shortest, then the least, over all phases and over the
+    /// orientations that the rule treats alike. There is none under a rule of more than two
+    /// states, or for something that needs its bounded grid.
+    pub apgcode: Option<String>,
+    /// Its common name, if it is one of Life's usual objects and evolves as it does in Life.
+    pub name: Option<&'static str>,
+    /// The least population of any phase.
+    pub min_population: Option<BigUint>,
+    /// The greatest population of any phase.
+    pub max_population: Option<BigUint>,
+    /// The mean number of cells that change in a generation. There is none where the whole
+    /// background alternates.
+    pub heat: Option<f64>,
+    /// Of the cells that are ever live, the share that change, which for a spaceship is all.
+    /// There is none where the whole background alternates.
+    pub volatility: Option<f64>,
+}
+
+impl Object {
+    pub(crate) fn describe(runner: &mut Runner, start: &Pattern, cycle: Cycle) -> Result<Object> {
+        let range = runner.within(WORK_PER_FIGURE, |runner| {
+            population_range(runner, start, &cycle)
+        })?;
+        let (mut label, mut activity) = (None, None);
+        if range.is_some() {
+            label = runner.within(WORK_PER_FIGURE, |runner| Label::of(runner, start, &cycle))?;
+        }
+        if range.is_some() && !start.rule().alternates() {
+            activity = runner.within(WORK_PER_FIGURE, |runner| {
+                heat_and_volatility(runner, start, &cycle)
+            })?;
+        }
+        let Label { apgcode, name } = label.unwrap_or_default();
+        let (min_population, max_population) = range.unzip();
+        let (heat, volatility) = activity.unzip();
+        Ok(Object {
+            cycle,
+            apgcode,
+            name,
+            min_population,
+            max_population,
+            heat,
+            volatility,
+        })
+    }
+}
+
+fn population_range(
+    runner: &mut Runner,
+    start: &Pattern,
+    cycle: &Cycle,
+) -> Budgeted<(BigUint, BigUint)> {
+    let (mut least, mut most) = (start.population(), start.population());
+    runner.each_phase(start, &cycle.period, |_, phase| {
+        let population = phase.population();
+        if population < least {
+            least = population;
+        } else if population > most {
+            most = population;
+        }
+        Ok(())
+    })?;
+    Ok((least, most))
+}
+
+/// The cells that ever change are called the rotor, and those that are always live the stator.
+fn heat_and_volatility(
+    runner: &mut Runner,
+    start: &Pattern,
+    cycle: &Cycle,
+) -> Budgeted<(f64, f64)> {
+    if cycle.period.is_one() && !cycle.moves() {
+        return Ok((0.0, 0.0));
+    }
+    let first = list(runner, start)?.ok_or(Stop::OverBudget)?;
+    let mut rotor = HashSet::<(i64, i64), ahash::RandomState>::default();
+    let (mut before, mut changes, mut steps) = (first.clone(), 0, 0u32);
+    let second = runner.advance(start, 1u32)?;
+    runner.each_phase(&second, &cycle.period, |runner, phase| {
+        let cells = list(runner, phase)?.ok_or(Stop::OverBudget)?;
+        let mut changed: Vec<(i64, i64)> = differing(&before, &cells).map(Cell::place).collect();
+        if start.rule().states() > 2 {
+            // A cell that goes from one live state to another is in both lists.
+            changed.sort_unstable();
+            changed.dedup();
+        }
+        changes += changed.len();
+        if !cycle.moves() {
+            rotor.extend(changed);
+        }
+        (before, steps) = (cells, steps + 1);
+        Ok(())
+    })?;
+    let stator = first.iter().filter(|cell| !rotor.contains(&cell.place()));
+    let volatility = match cycle.moves() {
+        true => 1.0,
+        false => rotor.len() as f64 / (rotor.len() + stator.count()) as f64,
+    };
+    Ok((changes as f64 / f64::from(steps), volatility))
+}

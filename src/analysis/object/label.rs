@@ -1,0 +1,68 @@
+//! A periodic pattern's canonical apgcode, and its common name.
+
+use super::equivalence::{evolves_alike, symmetries};
+use super::names::common_name;
+use crate::analysis::cells::list::list;
+use crate::analysis::period::cycle::Cycle;
+use crate::analysis::runner::{Budgeted, Runner, Stop};
+use crate::format::apgcode::encode;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use num_traits::One;
+
+/// An apgcode spells out empty space too, so none is made for anything wider or taller than this.
+/// It is a chosen bound, at which the empty rows alone take some 3,000 characters.
+const MAX_CODED_SIDE: u32 = 1 << 14;
+
+/// What an object is called.
+#[derive(Default)]
+pub(crate) struct Label {
+    pub(crate) apgcode: Option<String>,
+    pub(crate) name: Option<&'static str>,
+}
+
+impl Label {
+    pub(crate) fn of(runner: &mut Runner, start: &Pattern, cycle: &Cycle) -> Budgeted<Label> {
+        let rule = start.rule();
+        let side = start.bounds().map(|bounds| bounds.width.max(bounds.height));
+        if rule.states() > 2
+            || side > Some(MAX_CODED_SIDE.into())
+            || !evolves_alike(runner, start, cycle, &rule.clone().with_grid(None))?
+        {
+            return Ok(Label::default());
+        }
+        let prefix = match (cycle.moves(), cycle.period.is_one()) {
+            (true, _) => format!("xq{}", cycle.period),
+            (false, true) => format!("xs{}", start.population()),
+            (false, false) => format!("xp{}", cycle.period),
+        };
+        let apgcode = format!("{prefix}_{}", least_code(runner, start, cycle)?);
+        let mut name = common_name(&apgcode).filter(|_| !rule.alternates());
+        if name.is_some() && !evolves_alike(runner, start, cycle, &Rule::life())? {
+            name = None;
+        }
+        let apgcode = Some(apgcode);
+        Ok(Label { apgcode, name })
+    }
+}
+
+/// The shortest code of any phase and orientation, and of those the first in ASCII order.
+fn least_code(runner: &mut Runner, start: &Pattern, cycle: &Cycle) -> Budgeted<String> {
+    let symmetries = symmetries(start.rule());
+    let mut least: Option<(usize, String)> = None;
+    runner.each_phase(start, &cycle.period, |runner, phase| {
+        // A code has no generation, so it is read as an even one.
+        if phase.rule().alternates() && phase.generation().bit(0) {
+            return Ok(());
+        }
+        let cells = list(runner, phase)?.ok_or(Stop::OverBudget)?;
+        for symmetry in &symmetries {
+            let turned: Vec<(i64, i64)> = cells.iter().map(|c| symmetry.map(c.x, c.y)).collect();
+            let code = encode(&turned);
+            runner.charge((cells.len() / 2 + code.len() / 16) as u64)?;
+            least = least.take().into_iter().chain([(code.len(), code)]).min();
+        }
+        Ok(())
+    })?;
+    Ok(least.unwrap_or_default().1)
+}

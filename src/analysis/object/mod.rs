@@ -1,0 +1,6 @@
+//! What is said of a still life, an oscillator or a spaceship: its code, its name and its figures.
+
+pub(super) mod equivalence;
+pub(super) mod figures;
+pub(super) mod label;
+pub(super) mod names;

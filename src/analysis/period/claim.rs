@@ -1,0 +1,59 @@
+//! Checks a period that is claimed or suspected, and reduces it to the least.
+
+use super::cycle::Cycle;
+use super::factor::factors;
+use super::shift::displacement;
+use crate::analysis::runner::{Budgeted, Runner};
+use crate::geometry::Point;
+use crate::pattern::Pattern;
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+
+/// How far a pattern has moved after this many generations, if it recurs then.
+pub(crate) fn recurs_after(
+    runner: &mut Runner,
+    start: &Pattern,
+    period: &BigUint,
+) -> Budgeted<Option<Point>> {
+    let later = runner.advance(start, period.clone())?;
+    runner.charge_tree(start, 4)?;
+    Ok(displacement(start, &later))
+}
+
+/// The least cycle of a pattern, if it recurs after this many generations. The flag is as for
+/// [`Cycle::reduced`].
+pub(crate) fn check_period(
+    runner: &mut Runner,
+    start: &Pattern,
+    period: &BigUint,
+) -> Budgeted<Option<(Cycle, bool)>> {
+    let Some(moved) = recurs_after(runner, start, period)? else {
+        return Ok(None);
+    };
+    let holds = |shorter: &Cycle| Ok(recurs_after(runner, start, &shorter.period)?.is_some());
+    Cycle::new(period.clone(), moved).reduced(holds).map(Some)
+}
+
+impl Cycle {
+    /// Divides this cycle by each of its prime factors for as long as the result `holds`. The flag
+    /// says that what is left is certainly the least, as it is unless it was too hard to factor.
+    pub(crate) fn reduced(
+        mut self,
+        mut holds: impl FnMut(&Cycle) -> Budgeted<bool>,
+    ) -> Budgeted<(Cycle, bool)> {
+        let mut certain = true;
+        for factor in factors(&self.common_divisor()) {
+            let signed = BigInt::from(factor.value.clone());
+            while self.common_divisor().is_multiple_of(&factor.value) {
+                let Point { x, y } = &self.displacement;
+                let shorter = Cycle::new(&self.period / &factor.value, (x / &signed, y / &signed));
+                if !holds(&shorter)? {
+                    certain &= factor.prime;
+                    break;
+                }
+                self = shorter;
+            }
+        }
+        Ok((self, certain))
+    }
+}

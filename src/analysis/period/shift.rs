@@ -1,0 +1,36 @@
+//! Whether two patterns differ only by a shift, which is what it means for one to recur.
+
+use crate::geometry::Point;
+use crate::pattern::Pattern;
+use num_bigint::BigInt;
+
+/// The point that a pattern's shifts are measured from. Along an endless axis it is the first
+/// column or row of the bounds. Along a bounded axis it is 0, so that no shift is allowed: a
+/// pattern that has moved there is nearer an edge, and need not go on as it did before.
+pub(crate) fn anchor(pattern: &Pattern) -> Point {
+    let Some(bounds) = pattern.bounds() else {
+        return Point::default();
+    };
+    let grid = pattern.rule().grid();
+    let along = |side: Option<u32>, at: BigInt| if side.is_some() { BigInt::ZERO } else { at };
+    Point::new(
+        along(grid.and_then(|grid| grid.width()), bounds.left),
+        along(grid.and_then(|grid| grid.height()), bounds.top),
+    )
+}
+
+/// The shift that makes one pattern equal to the other, if there is one.
+pub(crate) fn displacement(from: &Pattern, to: &Pattern) -> Option<Point> {
+    if from.population() != to.population() {
+        return None;
+    }
+    let (here, there) = (anchor(from), anchor(to));
+    let by = Point::new(there.x - here.x, there.y - here.y);
+    (from.shift(&by) == *to).then_some(by)
+}
+
+/// The pattern moved to where its coordinates are small, if its grid allows.
+pub(crate) fn near_origin(pattern: &Pattern) -> Pattern {
+    let at = anchor(pattern);
+    pattern.shift((-at.x, -at.y))
+}

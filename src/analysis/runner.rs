@@ -1,0 +1,224 @@
+//! Runs patterns for the searches, on one universe, and counts the work that they do.
+//!
+//! Limits are counted in work and not in seconds, so that an answer does not depend on the
+//! machine. One unit is about the cost of computing one square of a small Life pattern. Every
+//! other cost, here and wherever a search calls [`Runner::charge`], is a rough estimate in that
+//! unit. An estimate decides how soon a search gives up, and never whether an answer is right.
+
+use super::progress::{Callback, SearchProgress};
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::universe::{Universe, UniverseBuilder};
+use num_bigint::BigUint;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+/// The fixed cost of a run, however small: loading the pattern, planning, and reading it back.
+const COST_OF_A_RUN: u64 = 100;
+/// Copying this many bytes of a tree, which is two of its nodes, costs one unit.
+const BYTES_PER_UNIT: u64 = 32;
+/// A square costs one unit more for each this many bytes of the pattern's tree, up to
+/// [`MAX_SIZE_FACTOR`]. The memo is many times larger than the tree, so from about this size on it
+/// outgrows a processor's caches.
+const CACHED_BYTES: u64 = 128 << 10;
+/// Once most lookups miss the caches, a larger tree makes them no slower.
+const MAX_SIZE_FACTOR: u64 = 8;
+/// The memory allowed for a listed cell: 24 bytes, and the copies and indexes that a search makes.
+const BYTES_PER_CELL: u64 = 256;
+/// The work between two reports of progress, which makes 400 reports in a default search.
+const WORK_BETWEEN_REPORTS: u64 = 100_000;
+
+/// Why a search stopped without finishing.
+pub(crate) enum Stop {
+    /// It used up the work allowed.
+    OverBudget,
+    /// The engine failed, or the caller cancelled the search.
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Failed(error)
+    }
+}
+
+/// The result of a search that stops when its work runs out.
+pub(crate) type Budgeted<T> = Result<T, Stop>;
+
+/// The least that it costs to run a pattern and read the result.
+pub(crate) fn cost_of_step(pattern: &Pattern) -> u64 {
+    COST_OF_A_RUN + pattern.tree().bytes() as u64 / BYTES_PER_UNIT
+}
+
+/// The cost of computing one square of a pattern. It is more for a large tree, as under a rule
+/// that explodes, and for the rules whose kernels are slower than Life's.
+fn cost_of_square(pattern: &Pattern) -> u64 {
+    let size = (1 + pattern.tree().bytes() as u64 / CACHED_BYTES).min(MAX_SIZE_FACTOR);
+    match pattern.rule() {
+        rule if *rule == Rule::life() => size,
+        rule if rule.states() == 2 => 2 * size,
+        _ => 6 * size,
+    }
+}
+
+/// A universe, and an account of the work done with it.
+pub(crate) struct Runner<'a> {
+    engine: UniverseBuilder,
+    universe: Universe,
+    /// What the universe holds, unless a run was stopped.
+    loaded: Option<Pattern>,
+    /// The work done so far, and the total at which the search in hand must stop.
+    spent: u64,
+    limit: u64,
+    /// The most cells that a search may list at once.
+    pub(crate) max_cells: u64,
+    reporter: Reporter<'a>,
+}
+
+/// The caller's progress callback, and what it is told.
+struct Reporter<'a> {
+    callback: Callback<'a>,
+    /// The farthest generation that any run has reached.
+    farthest: BigUint,
+    /// The total of work at which the next report is due.
+    due: u64,
+}
+
+impl Reporter<'_> {
+    fn reach(&mut self, generation: &BigUint) {
+        if *generation > self.farthest {
+            self.farthest.clone_from(generation);
+        }
+    }
+
+    fn report(&mut self, work: u64) -> ControlFlow<()> {
+        self.due = work.saturating_add(WORK_BETWEEN_REPORTS);
+        let generation = &self.farthest;
+        (self.callback)(&SearchProgress { work, generation })
+    }
+}
+
+impl<'a> Runner<'a> {
+    /// A runner with no limit on work, which holds this pattern and has `scratch` bytes for lists.
+    pub(crate) fn new(
+        engine: UniverseBuilder,
+        scratch: u64,
+        pattern: &Pattern,
+        callback: Callback<'a>,
+    ) -> Result<Runner<'a>> {
+        Ok(Runner {
+            universe: engine.build(pattern)?,
+            engine,
+            loaded: Some(pattern.clone()),
+            spent: 0,
+            limit: u64::MAX,
+            max_cells: scratch / BYTES_PER_CELL,
+            reporter: Reporter {
+                callback,
+                farthest: pattern.generation().clone(),
+                due: 0,
+            },
+        })
+    }
+
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Runs a search with at most this much work. It gives `None` if that was too little.
+    pub(crate) fn within<T>(
+        &mut self,
+        quota: u64,
+        search: impl FnOnce(&mut Self) -> Budgeted<T>,
+    ) -> Result<Option<T>> {
+        let outer = self.limit;
+        self.limit = outer.min(self.spent.saturating_add(quota));
+        let result = search(self);
+        self.limit = outer;
+        match result {
+            Ok(found) => Ok(Some(found)),
+            Err(Stop::OverBudget) => Ok(None),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+
+    /// Runs a search on a new universe that holds this pattern, and then goes back to the old one.
+    /// The search has no memo to start with, so it costs the same whatever was run before it.
+    pub(crate) fn on_new_universe<T>(
+        &mut self,
+        pattern: &Pattern,
+        search: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let universe = std::mem::replace(&mut self.universe, self.engine.build(pattern)?);
+        let loaded = self.loaded.replace(pattern.clone());
+        let result = search(self);
+        (self.universe, self.loaded) = (universe, loaded);
+        result
+    }
+
+    /// Pays for some work, and reports progress if that is due.
+    pub(crate) fn charge(&mut self, work: u64) -> Budgeted<()> {
+        if work > self.limit - self.spent {
+            self.spent = self.limit;
+            return Err(Stop::OverBudget);
+        }
+        self.spent += work;
+        if self.spent >= self.reporter.due && self.reporter.report(self.spent).is_break() {
+            return Err(Error::cancelled().into());
+        }
+        Ok(())
+    }
+
+    /// Pays for some passes over a pattern's tree.
+    pub(crate) fn charge_tree(&mut self, pattern: &Pattern, passes: u64) -> Budgeted<()> {
+        self.charge(pattern.tree().bytes() as u64 / BYTES_PER_UNIT * passes)
+    }
+
+    /// The pattern some generations later. Going on from the last result is cheapest.
+    pub(crate) fn advance(&mut self, from: &Pattern, by: impl Into<BigUint>) -> Budgeted<Pattern> {
+        self.charge(cost_of_step(from))?;
+        let is_from = |loaded: Pattern| {
+            Arc::ptr_eq(loaded.tree(), from.tree())
+                && loaded.generation() == from.generation()
+                && loaded.rule() == from.rule()
+        };
+        if !self.loaded.take().is_some_and(is_from) {
+            self.universe.set_pattern(from)?;
+        }
+        let cost = cost_of_square(from);
+        let (before, allowed) = (self.universe.work(), (self.limit - self.spent) / cost);
+        let run = self.universe.advance_with(by.into(), |progress| {
+            let squares = progress.work() - before;
+            if squares > allowed {
+                return ControlFlow::Break(());
+            }
+            self.reporter.reach(progress.generation());
+            self.reporter.report(self.spent + squares * cost)
+        });
+        self.reporter.reach(self.universe.generation());
+        // The charge comes first, so that a run broken off for its work is not taken as cancelled.
+        self.charge((self.universe.work() - before) * cost)?;
+        run?;
+        Ok(self.loaded.insert(self.universe.pattern()).clone())
+    }
+
+    /// Visits each generation of one period. It stops at once if they would cost too much to run.
+    pub(crate) fn each_phase(
+        &mut self,
+        start: &Pattern,
+        period: &BigUint,
+        mut visit: impl FnMut(&mut Self, &Pattern) -> Budgeted<()>,
+    ) -> Budgeted<()> {
+        let steps = u64::try_from(period).map_err(|_| Stop::OverBudget)? - 1;
+        if steps.saturating_mul(cost_of_step(start)) > self.limit - self.spent {
+            return Err(Stop::OverBudget);
+        }
+        let mut phase = start.clone();
+        for _ in 0..steps {
+            visit(self, &phase)?;
+            phase = self.advance(&phase, 1u32)?;
+        }
+        visit(self, &phase)
+    }
+}
