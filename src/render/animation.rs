@@ -1,79 +1,24 @@
-//! Animated pictures, and the camera that takes them.
+//! Animated pictures.
 
-use super::encode::Gif;
-use super::picture::{Picture, Shot};
+use super::camera::{Camera, moved};
+use super::encode::gif::Gif;
+use super::framing::Framing;
+use super::picture::Picture;
 use super::viewport::Viewport;
-use crate::{Error, Pattern, Point, Rect, Result};
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use num_bigint::BigUint;
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+/// The most frames: ten minutes at the usual speed.
 const MAX_FRAMES: u32 = 10_000;
-/// The most pixels in all the frames together.
+/// The most pixels in all the frames together, which allows the most frames at the default size.
 const MAX_PIXELS: u64 = 5_000_000_000;
 /// Browsers slow down a GIF that asks for less, and the format cannot state much more.
 const DELAYS: RangeInclusive<Duration> = Duration::from_millis(20)..=Duration::from_secs(600);
-
-/// How the view moves during an [`Animation`]. A window moves with it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Camera {
-    /// It stays still.
-    #[default]
-    Fixed,
-    /// It moves as the middle of the pattern's bounds does.
-    Centred,
-    /// It glides at a steady speed. At that of a spaceship, a whole period loops without a seam.
-    Moving {
-        /// How far it goes in one period.
-        displacement: Point,
-        /// The number of generations in a period.
-        period: BigUint,
-    },
-}
-
-impl Camera {
-    /// How far the view has moved since the first frame, in steps of which a cell has `steps`.
-    fn travel(&self, first: &Pattern, now: &Pattern, steps: u32) -> [BigInt; 2] {
-        match self {
-            Camera::Fixed => Default::default(),
-            Camera::Centred => {
-                let doubled_middle =
-                    |rect: Rect| [rect.right() + &rect.left, rect.bottom() + rect.top];
-                let ends = first
-                    .bounds()
-                    .map(doubled_middle)
-                    .zip(now.bounds().map(doubled_middle));
-                ends.map_or_else(Default::default, |(from, to)| {
-                    [0, 1].map(|axis| ((&to[axis] - &from[axis]) * steps) >> 1)
-                })
-            }
-            Camera::Moving {
-                displacement,
-                period,
-            } => {
-                let [then, now] =
-                    [first, now].map(|frame| BigInt::from(frame.generation().clone()));
-                let elapsed = (now - then) * steps;
-                [&displacement.x, &displacement.y]
-                    .map(|far| (far * &elapsed).div_floor(&period.clone().into()))
-            }
-        }
-    }
-
-    /// The opening shot, moved to where the camera is by now.
-    fn shot(&self, opening: &Shot, first: &Pattern, now: &Pattern) -> Shot {
-        let mut viewport = opening.viewport.clone();
-        viewport.move_by(self.travel(first, now, viewport.pixels_per_cell()));
-        let window = opening.window.as_ref().map(|(window, area)| {
-            let [right, down] = self.travel(first, now, 1);
-            (moved(window, right, down), area.clone())
-        });
-        Shot { viewport, window }
-    }
-}
 
 /// How to draw a series of patterns as a GIF that loops for ever.
 ///
@@ -99,7 +44,7 @@ impl Animation {
     /// An animation of so many frames, each drawn as this picture. Unless the picture has a
     /// window, the view holds all the cells of every frame.
     pub fn new(picture: Picture, frames: u32) -> Animation {
-        // A short loop is slowed, so that the eye can follow it.
+        // A short loop is slowed, so that the eye can follow it: it lasts about 1.2 seconds.
         let hundredths = (120 / frames.max(1)).clamp(6, 40);
         Animation {
             picture,
@@ -152,26 +97,26 @@ impl Animation {
             }
         }
         let opening = self.opening(bounds)?;
-        let shot = |pattern: &Pattern| self.camera.shot(&opening, &first, pattern);
-        let peak = shot(&fullest.1).raster(&fullest.1)?.peak();
+        let framing = |pattern: &Pattern| self.camera.framing(&opening, &first, pattern);
+        let peak = framing(&fullest.1).raster(&fullest.1)?.peak();
         drop(fullest);
 
         let mut gif = Gif::new(out, opening.size(), self.delay)?;
         for number in 0..self.frames {
             let pattern = frame(number)?;
-            let shot = shot(&pattern);
-            let mut raster = shot.raster(&pattern)?;
+            let framing = framing(&pattern);
+            let mut raster = framing.raster(&pattern)?;
             if let Some(peak) = peak {
                 raster.set_peak(peak);
             }
-            gif.push(&self.picture.paint(&shot, &raster))?;
+            gif.push(&self.picture.paint(&framing, &raster))?;
         }
         gif.finish()?;
         Ok(opening.viewport)
     }
 
-    /// The first frame's shot, if the whole animation is within the limits.
-    fn opening(&self, bounds: Option<Rect>) -> Result<Shot> {
+    /// The first frame's framing, if the whole animation is within the limits.
+    fn opening(&self, bounds: Option<Rect>) -> Result<Framing> {
         let frames = self.frames;
         if frames == 0 {
             return Err(Error::input("an animation must have at least 1 frame"));
@@ -190,23 +135,15 @@ impl Animation {
         if matches!(&self.camera, Camera::Moving { period, .. } if *period == BigUint::ZERO) {
             return Err(Error::input("a moving camera's period must be at least 1"));
         }
-        let shot = self.picture.frame(bounds)?;
-        let [width, height] = shot.size();
+        let framing = self.picture.frame(bounds)?;
+        let [width, height] = framing.size();
         if u64::from(width) * u64::from(height) * u64::from(frames) > MAX_PIXELS {
             return Err(Error::limit(format!(
                 "an animation of {frames} frames of {width}x{height} pixels is too large: the limit is {} billion pixels in all",
                 MAX_PIXELS / 1_000_000_000
             )));
         }
-        Ok(shot)
-    }
-}
-
-fn moved(rect: &Rect, right: BigInt, down: BigInt) -> Rect {
-    Rect {
-        left: &rect.left + right,
-        top: &rect.top + down,
-        ..rect.clone()
+        Ok(framing)
     }
 }
 

@@ -2,14 +2,14 @@
 
 use super::raster::{Raster, Shade};
 use super::theme::{Rgb, Theme, distance};
-use super::viewport::{Area, overlap};
+use crate::small_rect::SmallRect;
 use crate::tree::HashMap;
 
 pub(super) struct Canvas {
     pub size: [u32; 2],
-    /// The first is the background.
+    /// The colours, of which the first is the background.
     pub palette: Vec<Rgb>,
-    /// In reading order.
+    /// Each pixel's number in the palette, in reading order.
     pub pixels: Vec<u8>,
 }
 
@@ -27,17 +27,17 @@ impl Canvas {
     }
 
     /// Paints the cells that are within an area.
-    pub fn draw(&mut self, raster: &Raster, theme: Theme, within: &Area) {
+    pub fn draw(&mut self, raster: &Raster, theme: Theme, within: SmallRect) {
         let mut numbers: HashMap<Shade, u8> = HashMap::default();
         for (area, shade) in raster.blocks() {
             let number = numbers
                 .entry(shade)
                 .or_insert_with(|| self.number(raster.paint(shade, theme)));
-            self.set(overlap(&area, within), *number);
+            self.set(area.overlap(within), *number);
         }
     }
 
-    pub fn fill(&mut self, areas: impl IntoIterator<Item = Area>, color: Rgb) {
+    pub fn fill(&mut self, areas: impl IntoIterator<Item = SmallRect>, color: Rgb) {
         let mut number = None;
         for area in areas {
             let number = *number.get_or_insert_with(|| self.number(color));
@@ -45,13 +45,14 @@ impl Canvas {
         }
     }
 
-    fn set(&mut self, [columns, rows]: Area, number: u8) {
+    fn set(&mut self, area: SmallRect, number: u8) {
+        let [columns, rows] = area.ranges();
         if columns.is_empty() {
             return;
         }
         for y in rows {
             let start = y as usize * self.size[0] as usize + columns.start as usize;
-            self.pixels[start..][..columns.len()].fill(number);
+            self.pixels[start..][..area.size()[0] as usize].fill(number);
         }
     }
 

@@ -21,28 +21,29 @@
 //! Drawing takes time in proportion to the pixels and to the pattern's tree, whatever its area
 //! or population. Nothing here runs a pattern.
 
-mod animation;
+// Which cells fall on which pixels.
+mod camera;
+mod framing;
+mod scale;
+mod viewport;
+
+// What is in each pixel, and its colour.
 mod canvas;
-mod encode;
-mod picture;
-mod plot;
+mod logarithm;
 mod raster;
 mod sampler;
 mod theme;
-mod viewport;
 
-pub use animation::{Animation, Camera};
+// The images, and the files that they become.
+mod animation;
+mod encode;
+mod picture;
+mod plot;
+
+pub use animation::Animation;
+pub use camera::Camera;
 pub use picture::Picture;
-pub use plot::Plot;
+pub use plot::layout::Plot;
 pub use raster::Raster;
 pub use theme::Theme;
 pub use viewport::Viewport;
-
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
-
-/// The base-2 logarithm of a number of any size.
-fn log2(number: &BigUint) -> f64 {
-    let dropped = number.bits().saturating_sub(64);
-    (number >> dropped).to_f64().map_or(0.0, f64::log2) + dropped as f64
-}

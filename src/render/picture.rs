@@ -1,19 +1,27 @@
 //! Still pictures: how a pattern is framed and painted.
 
 use super::canvas::Canvas;
-use super::encode::{self, Escaped, Svg};
+use super::encode::png::write_png;
+use super::encode::svg::{Escaped, Svg};
+use super::framing::Framing;
 use super::raster::{Raster, checked_size};
 use super::sampler::Sample;
+use super::scale::{MAX_PIXELS_PER_CELL, Scale};
 use super::theme::Theme;
-use super::viewport::{Area, MAX_PIXELS_PER_CELL, Scale, Viewport, overlap};
-use crate::{Error, Pattern, Rect, Result};
+use super::viewport::Viewport;
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::pattern::Pattern;
+use crate::small_rect::SmallRect;
 use num_bigint::{BigInt, BigUint};
 use std::io::Write;
 
-/// Without a size, a picture is no larger than this, and its cells no larger than that.
+/// The largest picture, in pixels, when no size is given.
 const DEFAULT_SIZE: [u32; 2] = [800, 600];
+/// The largest cells, in pixels, when no size is given.
 const DEFAULT_CELL_SIZE: u32 = 24;
-/// The smallest cells that have lines between them, in pixels.
+/// The smallest cells that have lines between them, in pixels. A line is one pixel wide, and would
+/// hide too much of a smaller cell.
 const LINED_CELL_SIZE: u32 = 5;
 /// The side of the square of cells that stands for an empty pattern.
 const EMPTY_SIDE: u32 = 6;
@@ -55,37 +63,6 @@ impl Default for Picture {
             grid_lines: true,
             memory: u64::MAX,
         }
-    }
-}
-
-/// What one image shows.
-pub(super) struct Shot {
-    pub viewport: Viewport,
-    /// The only cells to show, and their pixels.
-    pub window: Option<(Rect, Area)>,
-}
-
-impl Shot {
-    pub fn raster(&self, pattern: &Pattern) -> Result<Raster> {
-        match &self.window {
-            // Far out, a pixel on the window's edge may take in cells beyond it.
-            Some((window, _)) if *self.viewport.cells_per_pixel() > 1u32.into() => {
-                Raster::new(&pattern.window(window), &self.viewport)
-            }
-            _ => Raster::new(pattern, &self.viewport),
-        }
-    }
-
-    pub fn size(&self) -> [u32; 2] {
-        [self.viewport.width(), self.viewport.height()]
-    }
-
-    /// The pixels within the window.
-    fn shown(&self) -> Area {
-        let whole = || self.size().map(|side| 0..side);
-        self.window
-            .as_ref()
-            .map_or_else(whole, |(_, area)| area.clone())
     }
 }
 
@@ -146,19 +123,18 @@ impl Picture {
 
     /// Writes a PNG, and returns the part of the plane that it shows.
     pub fn write_png(&self, pattern: &Pattern, out: impl Write) -> Result<Viewport> {
-        let shot = self.frame(pattern.bounds())?;
-        let canvas = self.paint(&shot, &shot.raster(pattern)?);
-        encode::png(out, canvas.size, Some(&canvas.palette), &canvas.pixels)?;
-        Ok(shot.viewport)
+        let framing = self.frame(pattern.bounds())?;
+        let canvas = self.paint(&framing, &framing.raster(pattern)?);
+        write_png(out, canvas.size, Some(&canvas.palette), &canvas.pixels)?;
+        Ok(framing.viewport)
     }
 
     /// Writes an SVG that looks the same as the PNG, and returns the part of the plane that it
     /// shows. The pattern's name is its title, and the author and comments its description.
     pub fn write_svg(&self, pattern: &Pattern, out: impl Write) -> Result<Viewport> {
-        let shot = self.frame(pattern.bounds())?;
-
-        let raster = shot.raster(pattern)?;
-        let canvas = self.paint_cells(&shot, &raster);
+        let framing = self.frame(pattern.bounds())?;
+        let raster = framing.raster(pattern)?;
+        let canvas = self.paint_cells(&framing, &raster);
         let about = pattern.metadata();
         let mut svg = Svg::new(
             out,
@@ -174,13 +150,13 @@ impl Picture {
         lines.extend(about.author.iter().chain(&about.comments).cloned());
         writeln!(svg.out, "<desc>{}</desc>", Escaped(&lines.join("\n")))?;
         svg.draw(&canvas)?;
-        svg.fill(&self.lines(&shot, &raster), self.theme.grid())?;
+        svg.fill(&self.lines(&framing, &raster), self.theme.grid())?;
         svg.finish()?;
-        Ok(shot.viewport)
+        Ok(framing.viewport)
     }
 
     /// Chooses the scale and size that show the window or, without one, these bounds.
-    pub(super) fn frame(&self, bounds: Option<Rect>) -> Result<Shot> {
+    pub(super) fn frame(&self, bounds: Option<Rect>) -> Result<Framing> {
         let size = self
             .size
             .map(|size| checked_size(size.map(BigUint::from)))
@@ -210,16 +186,16 @@ impl Picture {
         };
         let size = size.map_or_else(|| checked_size(scale.extent(&rect)), Ok)?;
         let viewport = Viewport::centred(&rect, scale, size);
-        self.afford(&viewport)?;
+        self.check_memory(&viewport)?;
         let window = self
             .window
             .as_ref()
             .map(|window| (window.clone(), viewport.area(window)));
-        Ok(Shot { viewport, window })
+        Ok(Framing { viewport, window })
     }
 
     /// Checks that there is memory for an image at any scale, so that the answer is known early.
-    fn afford(&self, viewport: &Viewport) -> Result<()> {
+    fn check_memory(&self, viewport: &Viewport) -> Result<()> {
         let (width, height) = (viewport.width(), viewport.height());
         // Each pixel takes a sample, a byte on the canvas and at worst another in the encoder.
         let bytes = u64::from(width) * u64::from(height) * (size_of::<Sample>() as u64 + 2);
@@ -232,47 +208,47 @@ impl Picture {
         )))
     }
 
-    pub(super) fn paint(&self, shot: &Shot, raster: &Raster) -> Canvas {
-        let mut canvas = self.paint_cells(shot, raster);
-        canvas.fill(self.lines(shot, raster), self.theme.grid());
+    pub(super) fn paint(&self, framing: &Framing, raster: &Raster) -> Canvas {
+        let mut canvas = self.paint_cells(framing, raster);
+        canvas.fill(self.lines(framing, raster), self.theme.grid());
         canvas
     }
 
-    fn paint_cells(&self, shot: &Shot, raster: &Raster) -> Canvas {
-        let mut canvas = Canvas::new(shot.size(), self.theme.background());
-        let (shown, stage) = (shot.shown(), overlap(&shot.shown(), raster.stage()));
-        if stage != shown {
-            canvas.fill([shown.clone()], self.theme.beyond());
-            canvas.fill([stage], self.theme.background());
+    fn paint_cells(&self, framing: &Framing, raster: &Raster) -> Canvas {
+        let mut canvas = Canvas::new(framing.size(), self.theme.background());
+        let (shown, on_grid) = (framing.shown(), framing.shown().overlap(raster.on_grid()));
+        if on_grid != shown {
+            canvas.fill([shown], self.theme.beyond());
+            canvas.fill([on_grid], self.theme.background());
         }
-        canvas.draw(raster, self.theme, &shown);
+        canvas.draw(raster, self.theme, shown);
         canvas
     }
 
-    /// The grid: a line on the first pixel of each cell, and on the last if no cell follows.
-    fn lines(&self, shot: &Shot, raster: &Raster) -> Vec<Area> {
-        let (cell, stage) = (
-            shot.viewport.pixels_per_cell(),
-            overlap(&shot.shown(), raster.stage()),
+    /// The lines between cells: one on the first pixel of each cell, and on the last if no cell follows.
+    fn lines(&self, framing: &Framing, raster: &Raster) -> Vec<SmallRect> {
+        let (cell, on_grid) = (
+            framing.viewport.pixels_per_cell(),
+            framing.shown().overlap(raster.on_grid()),
         );
-        if !self.grid_lines || cell < LINED_CELL_SIZE || stage.iter().any(|side| side.is_empty()) {
+        if !self.grid_lines || cell < LINED_CELL_SIZE || on_grid.is_empty() {
             return Vec::new();
         }
         let mut lines = Vec::new();
-        for axis in 0..2 {
-            let overhang = shot.viewport.overhang(axis);
-            let edges = stage[axis].start..=stage[axis].end;
-            for edge in edges.filter(|edge| (edge + overhang).is_multiple_of(cell)) {
-                let (mut line, at) = (stage.clone(), edge.min(stage[axis].end - 1));
+        for (axis, side) in on_grid.ranges().into_iter().enumerate() {
+            let overhang = i64::from(framing.viewport.overhang(axis));
+            let is_edge = |pixel: &i64| (pixel + overhang) % i64::from(cell) == 0;
+            for edge in (side.start..=side.end).filter(is_edge) {
+                let (mut line, at) = (on_grid.ranges(), edge.min(side.end - 1));
                 line[axis] = at..at + 1;
-                lines.push(line);
+                lines.push(SmallRect::new(line));
             }
         }
         lines
     }
 }
 
-/// The bounds with some room around them and, if `squarer`, more beside a long thin pattern.
+/// The bounds with a margin around them and, if `squarer`, a wider one beside a long thin pattern.
 fn with_margin(bounds: Option<Rect>, squarer: bool) -> Rect {
     let corner = -i64::from(EMPTY_SIDE / 2);
     let bounds = bounds.unwrap_or_else(|| Rect::new(corner, corner, EMPTY_SIDE, EMPTY_SIDE));

@@ -1,19 +1,25 @@
 //! What a pattern puts in each pixel of a viewport.
 
+use super::logarithm::log2;
 use super::sampler::{Sample, sample};
 use super::theme::{Rgb, Theme, mix};
-use super::viewport::{Area, Viewport};
-use crate::{Error, Grid, Pattern, Result, Rule};
+use super::viewport::Viewport;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::rule::{Grid, Rule};
+use crate::small_rect::SmallRect;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::ops::Range;
 
 /// The longest side of an image, which is the most that a GIF can state.
 const MAX_SIDE: u32 = 65_535;
+/// The most pixels in an image. Drawing takes up to 10 bytes for each, so this is a gigabyte.
 const MAX_PIXELS: u32 = 100_000_000;
 /// How much of a cell's colour the sparsest pixel gets, so that a lone glider never fades out.
 const FAINTEST: f32 = 0.3;
-/// The most shades of one colour, and of all colours together, so that they fit one palette.
+/// The most shades of one colour, and of all colours together, so that they fit a palette of
+/// 256 with the background and the lines.
 const MAX_SHADES: u16 = 32;
 const MAX_COLORS: u16 = 250;
 
@@ -66,8 +72,8 @@ pub struct Raster {
     log_unit: f64,
     /// The weight that gets a cell's full colour.
     peak: f32,
-    /// The pixels that have cells, which on a bounded grid may not be all of them.
-    stage: Area,
+    /// The pixels that are within the bounded grid, or all of them if there is none.
+    on_grid: SmallRect,
     rule: Rule,
 }
 
@@ -120,22 +126,22 @@ impl Raster {
             overhang: viewport.overhang(axis),
         });
         let (samples, exponent) = sample(pattern.tree(), viewport, axes.map(Axis::samples));
-        let on_grid = |grid: &Grid| {
+        let pixels_of = |grid: &Grid| {
             grid.overlap(&viewport.window())
-                .map_or([0..0, 0..0], |rect| viewport.area(&rect))
+                .map_or(SmallRect::new([0..0, 0..0]), |rect| viewport.area(&rect))
         };
         Ok(Raster {
-            stage: pattern
+            on_grid: pattern
                 .rule()
                 .grid()
-                .map_or(size.map(|side| 0..side), on_grid),
+                .map_or(SmallRect::new(size.map(|side| 0..side)), pixels_of),
             peak: samples
                 .iter()
                 .map(|sample| sample.weight)
                 .fold(0.0, f32::max),
             samples,
             axes,
-            log_unit: exponent as f64 - 2.0 * super::log2(viewport.cells_per_pixel()),
+            log_unit: exponent as f64 - 2.0 * log2(viewport.cells_per_pixel()),
             rule: pattern.rule().clone(),
         })
     }
@@ -158,18 +164,19 @@ impl Raster {
     }
 
     /// The pixel's red, green and blue. The densest pixel in view has the full colour of its
-    /// state, and sparser ones are fainter, but never too faint to see. Beyond a bounded grid it is grey.
+    /// state, and sparser ones are fainter, but never too faint to see. Beyond a bounded grid it
+    /// is grey.
     pub fn color(&self, x: u32, y: u32, theme: Theme) -> [u8; 3] {
-        let on_stage = self.stage[0].contains(&x) && self.stage[1].contains(&y);
+        let is_on_grid = self.on_grid.contains((x.into(), y.into()));
         match self.sample(x, y) {
-            Sample { state: 0, .. } if on_stage => theme.background(),
+            Sample { state: 0, .. } if is_on_grid => theme.background(),
             Sample { state: 0, .. } => theme.beyond(),
             sample => self.paint(self.shade(sample), theme),
         }
     }
 
-    pub(super) fn stage(&self) -> &Area {
-        &self.stage
+    pub(super) fn on_grid(&self) -> SmallRect {
+        self.on_grid
     }
 
     fn sample(&self, x: u32, y: u32) -> Sample {
@@ -190,8 +197,8 @@ impl Raster {
         self.peak = (peak - self.log_unit).exp2() as f32;
     }
 
-    /// The columns and rows of pixels of each sample that is not empty, with its shade.
-    pub(super) fn blocks(&self) -> impl Iterator<Item = (Area, Shade)> {
+    /// The pixels of each sample that is not empty, with its shade.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = (SmallRect, Shade)> {
         let [columns, rows] = self.axes;
         let lines = rows
             .spans()
@@ -201,7 +208,7 @@ impl Raster {
                 .spans()
                 .zip(line)
                 .filter(|(_, sample)| sample.state != 0);
-            live.map(move |(xs, &sample)| ([xs, ys.clone()], self.shade(sample)))
+            live.map(move |(xs, &sample)| (SmallRect::new([xs, ys.clone()]), self.shade(sample)))
         })
     }
 

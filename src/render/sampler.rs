@@ -9,15 +9,18 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::ops::Range;
 
-/// A node this many levels above a unit is wider than any grid.
+/// A node this many levels above a unit is wider than any image, which is under 2^16 squares of
+/// under 2^8 units. Places counted in units then still fit an `i64`.
 const WIDEST: u32 = 40;
-/// Weights are scaled to stay between the reciprocal of this and itself.
+/// Weights are scaled to stay between the reciprocal of this and itself, which is well inside the
+/// range of an `f32`.
 const WEIGHT_RANGE: f32 = 1e30;
 
 /// What one square holds.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sample {
-    /// Its population, over a power of two that all its fellows share. 0 only if it is empty.
+    /// Its population, over a power of two that all the samples share. It is 0 only if the square
+    /// is empty.
     pub weight: f32,
     /// The lowest state in it other than 0, if there is one.
     pub state: u8,

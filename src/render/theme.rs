@@ -1,6 +1,6 @@
 //! The colours of pictures and plots.
 
-use crate::Rule;
+use crate::rule::Rule;
 
 /// Red, green and blue.
 pub(super) type Rgb = [u8; 3];
@@ -80,7 +80,8 @@ impl Theme {
     }
 
     fn made_visible(self, color: Rgb) -> Rgb {
-        // Rules choose their colours for a dark background, so those need less help.
+        // Rules choose their colours for a dark background, so those need less help there. Both
+        // distances are chosen for looks, on the scale of `distance`.
         let enough = self.pick(105.0, 34.0);
         (0..20u8)
             .map(|step| mix(color, self.ink(), f32::from(step) / 20.0))

@@ -1,6 +1,6 @@
 //! A logarithmic axis. Its values are common logarithms, so one unit is a decade.
 
-/// The most steps between labels.
+/// The most steps between labels, which leaves each label at least 28 points of the shorter axis.
 const MAX_STEPS: f64 = 10.0;
 /// The share of the data's range that is left clear at each end.
 const PADDING: f64 = 0.03;
@@ -18,7 +18,7 @@ pub(super) struct Axis {
 impl Axis {
     /// An axis that holds these values and at least two labels.
     pub fn new(values: impl Iterator<Item = f64> + Clone, low_end: f32, high_end: f32) -> Axis {
-        // Rounding keeps an exact power of ten, whose logarithm may be a hair off, in its decade.
+        // Rounding keeps an exact power of ten, whose logarithm may be slightly off, in its decade.
         let values = values.map(|value| (value * 1e9).round() / 1e9);
         let least = values.clone().reduce(f64::min).unwrap_or(0.0).floor();
         let most = values.fold(least + 1.0, f64::max);

@@ -1,8 +1,8 @@
 //! A plot's shapes as a PNG, with smooth edges and a built-in font.
 
-use super::{Align, Label, Place, SIZE, Shape};
-use crate::Result;
-use crate::render::encode;
+use super::shape::{Align, Label, Place, SIZE, Shape};
+use crate::error::Result;
+use crate::render::encode::png::write_png;
 use crate::render::theme::{Rgb, Theme, mix};
 use crate::tree::HashMap;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, RasterizedChar, get_raster};
@@ -31,7 +31,7 @@ pub(super) fn write(shapes: &[Shape], theme: Theme, out: impl Write) -> Result<(
             Shape::Label(label) => bitmap.print(label, theme.ink()),
         }
     }
-    encode::png(out, size, None, bitmap.pixels.as_flattened())
+    write_png(out, size, None, bitmap.pixels.as_flattened())
 }
 
 struct Bitmap {

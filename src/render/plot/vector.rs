@@ -1,9 +1,9 @@
 //! A plot's shapes as SVG.
 
-use super::{Align, Label, SIZE, Shape};
-use crate::Result;
-use crate::render::Theme;
-use crate::render::encode::{Escaped, Hex, Svg};
+use super::shape::{Align, Label, SIZE, Shape};
+use crate::error::Result;
+use crate::render::encode::svg::{Escaped, Hex, Svg};
+use crate::render::theme::Theme;
 use std::io::{self, Write};
 
 const STYLE: &str = r#"font-family="Helvetica, Arial, sans-serif" font-size="13" stroke-linecap="round" stroke-linejoin="round""#;
