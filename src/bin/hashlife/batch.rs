@@ -1,136 +1,27 @@
-//! Many inputs at once: finding them in folders, and working through them in parallel.
+//! Works through many inputs in parallel, and reports on them in order.
 
-use crate::failure::{Exit, Failure, Result};
+use crate::console::progress::Status;
+use crate::console::text;
+use crate::files::{input, paths};
 use crate::flags::Common;
-use crate::progress::Status;
-use crate::{input, message, output, stop};
+use crate::process::failure::{Exit, Failure, Result};
+use crate::process::request;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{PoisonError, RwLock};
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
-/// In a folder, these mark the files that hold patterns. A further `.gz` is allowed.
-const EXTENSIONS: [&str; 9] = [
-    "rle", "mc", "cells", "txt", "lif", "life", "mcl", "json", "zip",
-];
-
-/// The least memory that is worth giving a job of its own.
+/// The least memory that is worth giving a job of its own. With less, many jobs would run out and
+/// be run again alone.
 const LEAST_SHARE: u64 = 16 << 20;
-
-/// One input of many.
-pub struct Entry {
-    /// What to load.
-    pub path: PathBuf,
-    /// Its path within the folder that was named, or its own name if it was named itself.
-    pub relative: PathBuf,
-}
-
-impl AsRef<Path> for Entry {
-    fn as_ref(&self) -> &Path {
-        &self.path
-    }
-}
-
-/// The input, if there is only one and it is no folder.
-pub fn lone(inputs: &[PathBuf]) -> Option<&Path> {
-    match inputs {
-        [input] if !is_folder(input) => Some(input),
-        _ => None,
-    }
-}
-
-fn is_folder(input: &Path) -> bool {
-    !input::is_stdin(input) && input.is_dir()
-}
-
-/// The inputs in order, each folder replaced by the pattern files in and below it, sorted.
-pub fn expand(inputs: &[PathBuf]) -> Result<Vec<Entry>> {
-    expand_except(inputs, None)
-}
-
-/// Like [`expand`], but stays out of one subfolder, which is where the results go.
-pub fn expand_except(inputs: &[PathBuf], except: Option<&Path>) -> Result<Vec<Entry>> {
-    input::check_stdin_once(inputs)?;
-    let mut entries = Vec::new();
-    for path in inputs {
-        if !is_folder(path) {
-            entries.push(Entry {
-                path: path.clone(),
-                relative: path.file_name().unwrap_or_default().into(),
-            });
-            continue;
-        }
-        let before = entries.len();
-        let others = walk(path, Path::new(""), except, &mut entries);
-        let (folder, known) = (path.display(), EXTENSIONS.join(", ."));
-        if entries.len() == before {
-            return Err(
-                Failure::new(format!("{folder}: no pattern files in this folder")).hint(format!(
-                    "their names end in .{known} or .gz; give others by name"
-                )),
-            );
-        }
-        if others > 0 {
-            let others = counted(others, "file");
-            message::note(format!(
-                "{folder}: passed over {others} not named like a pattern"
-            ));
-        }
-    }
-    Ok(entries)
-}
-
-/// Adds the pattern files below a folder, and counts the other files. Hidden ones are ignored.
-fn walk(folder: &Path, relative: &Path, except: Option<&Path>, entries: &mut Vec<Entry>) -> usize {
-    let listing = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    let Ok(mut listing) = listing else {
-        // Loading it fails in its turn, with the cause, and the rest of the batch goes on.
-        let (path, relative) = (folder.into(), relative.into());
-        entries.push(Entry { path, relative });
-        return 0;
-    };
-    listing.sort_by_key(fs::DirEntry::file_name);
-    let mut others = 0;
-    for item in listing {
-        let (path, relative) = (item.path(), relative.join(item.file_name()));
-        if item.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        }
-        // Links to folders are not followed, since they can loop.
-        if item.file_type().is_ok_and(|kind| kind.is_dir()) {
-            if except.is_none_or(|except| !output::same_file(except, &path)) {
-                others += walk(&path, &relative, except, entries);
-            }
-        } else if stem(&relative) != relative && (path.is_file() || !path.exists()) {
-            entries.push(Entry { path, relative });
-        } else {
-            others += 1;
-        }
-    }
-    others
-}
-
-/// A path without its `.gz` and its pattern extension.
-pub fn stem(path: &Path) -> PathBuf {
-    let without = |path: &Path, known: &[&str]| match path.extension() {
-        Some(found) if known.iter().any(|name| found.eq_ignore_ascii_case(name)) => {
-            path.with_extension("")
-        }
-        _ => path.into(),
-    };
-    without(&without(path, &["gz"]), &EXTENSIONS)
-}
-
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+/// The stack of each job's thread, which is what Linux gives the main thread that a lone input has.
+const STACK_BYTES: usize = 8 << 20;
 
 /// How a batch went.
-pub struct Tally {
+pub struct Totals {
     /// The inputs that gave a result.
     pub succeeded: usize,
     /// The inputs that gave an error.
@@ -139,7 +30,7 @@ pub struct Tally {
     refused: bool,
 }
 
-impl Tally {
+impl Totals {
     /// Fails if any input did, with a count of them.
     pub fn outcome(&self) -> Result<()> {
         let exit = if self.refused {
@@ -151,7 +42,7 @@ impl Tally {
             (0, _) => Ok(()),
             (1, 0) => Err(Failure::silent(exit)),
             (failed, succeeded) => {
-                let all = counted(failed + succeeded, "file");
+                let all = text::counted(failed + succeeded, "file");
                 Err(Failure::with_exit(
                     exit,
                     format!("{failed} of {all} failed"),
@@ -171,17 +62,17 @@ pub fn each<I: AsRef<Path> + Sync, T: Send>(
     common: &Common,
     work: impl Fn(&I, &Common) -> Result<T> + Sync,
     mut deliver: impl FnMut(&I, std::result::Result<T, &Failure>) -> Result<()>,
-) -> Result<Tally> {
-    let room = usize::try_from(common.memory() / LEAST_SHARE).unwrap_or(usize::MAX);
-    let jobs = common.threads().min(inputs.len()).min(room).max(1);
+) -> Result<Totals> {
+    let most_jobs = usize::try_from(common.memory() / LEAST_SHARE).unwrap_or(usize::MAX);
+    let jobs = common.threads().min(inputs.len()).min(most_jobs).max(1);
     let share = common.share(jobs);
     let whole_machine = RwLock::new(());
-    let attempt = |input: &I| {
+    let run_job = |input: &I| {
         let sharing = whole_machine.read().unwrap_or_else(PoisonError::into_inner);
         let outcome = work(input, &share);
         drop(sharing);
         // Standard input and named pipes can be read only once.
-        let repeatable = !input::is_stream(input.as_ref());
+        let repeatable = !paths::is_stream(input.as_ref());
         if jobs > 1 && repeatable && outcome.as_ref().is_err_and(Failure::is_out_of_memory) {
             let _alone = whole_machine.write();
             return work(input, common);
@@ -193,20 +84,20 @@ pub fn each<I: AsRef<Path> + Sync, T: Send>(
     let (sender, receiver) = mpsc::channel();
     thread::scope(|scope| {
         for sender in vec![sender; jobs] {
-            let (next, attempt) = (&next, &attempt);
+            let (next, run_job) = (&next, &run_job);
             let worker = move || {
-                while !stop::requested() {
+                while !request::to_stop() {
                     let index = next.fetch_add(1, Relaxed);
                     let Some(input) = inputs.get(index) else {
                         break;
                     };
-                    if sender.send((index, attempt(input))).is_err() {
+                    if sender.send((index, run_job(input))).is_err() {
                         break;
                     }
                 }
             };
             let started = thread::Builder::new()
-                .stack_size(8 << 20)
+                .stack_size(STACK_BYTES)
                 .spawn_scoped(scope, worker);
             started.map_err(|error| Failure::io("cannot start a thread", &error))?;
         }
@@ -219,8 +110,8 @@ fn collect<I: AsRef<Path>, T>(
     inputs: &[I],
     outcomes: mpsc::Receiver<(usize, Result<T>)>,
     deliver: &mut impl FnMut(&I, std::result::Result<T, &Failure>) -> Result<()>,
-) -> Result<Tally> {
-    let mut tally = Tally {
+) -> Result<Totals> {
+    let mut totals = Totals {
         succeeded: 0,
         failed: 0,
         refused: false,
@@ -237,27 +128,27 @@ fn collect<I: AsRef<Path>, T>(
             match outcomes.recv_timeout(Duration::from_millis(100)) {
                 Ok((index, outcome)) => drop(waiting.insert(index, outcome)),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(stop::failure()),
+                Err(RecvTimeoutError::Disconnected) => return Err(Failure::stopped()),
             }
         };
         match outcome {
             Ok(result) => {
-                tally.succeeded += 1;
+                totals.succeeded += 1;
                 deliver(input, Ok(result))?;
             }
-            Err(failure) if failure.exit() != Exit::Refused && stop::requested() => {
+            Err(failure) if failure.exit() != Exit::Refused && request::to_stop() => {
                 return Err(failure);
             }
             Err(failure) => {
                 let failure = failure.about(name);
                 failure.report();
-                tally.failed += 1;
-                tally.refused |= failure.exit() != Exit::Exhausted;
+                totals.failed += 1;
+                totals.refused |= failure.exit() != Exit::Exhausted;
                 deliver(input, Err(&failure))?;
             }
         }
     }
-    Ok(tally)
+    Ok(totals)
 }
 
 #[cfg(test)]
@@ -278,11 +169,11 @@ mod tests {
             Ok((share.memory(), share.threads()))
         };
         let mut shares = Vec::new();
-        let tally = each(&["small", "large"], &common, work, |_, outcome| {
+        let totals = each(&["small", "large"], &common, work, |_, outcome| {
             shares.push(outcome.unwrap());
             Ok(())
         });
-        assert_eq!(tally.unwrap().succeeded, 2);
+        assert_eq!(totals.unwrap().succeeded, 2);
         assert_eq!(shares, [(whole / 2, 1), (whole, 2)]);
     }
 }

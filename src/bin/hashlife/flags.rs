@@ -1,9 +1,12 @@
 //! The flags that several commands share.
 
-use crate::stop::{self, Hold};
-use crate::{message, values};
+use crate::console::message;
+use crate::process::stop;
+use crate::process::stop::Hold;
+use crate::values;
 use clap::ValueHint;
-use hashlife::{Universe, UniverseBuilder};
+use hashlife::analysis::Analyzer;
+use hashlife::{BigUint, Universe, UniverseBuilder};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,9 +16,10 @@ pub const INPUT_HELP: &str = "A pattern file, - for standard input, an apgcode, 
 
 /// What the program's own code, stacks and buffers take out of `--memory`.
 const OVERHEAD: u64 = 4 << 20;
+/// The most threads that the library will use.
 const MOST_THREADS: i64 = 1024;
 
-/// The flags of every command that reads a pattern. `input.rs` adds [`Common::load`].
+/// The flags of every command that reads a pattern. `files/input.rs` adds [`Common::load`].
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
@@ -77,6 +81,18 @@ impl Common {
             .memory(self.memory())
             .threads(self.threads())
             .cancel_token(hold.token())
+    }
+
+    /// An analyzer with this job's threads, and its memory shared between engine and lists.
+    pub fn analyzer(&self, hold: &Hold, max_gens: Option<&BigUint>) -> Analyzer {
+        let half = self.memory() / 2;
+        let analyzer = Analyzer::new()
+            .engine(self.universe(hold).memory(half))
+            .scratch(half);
+        match max_gens {
+            Some(generations) => analyzer.max_generations(generations.clone()),
+            None => analyzer,
+        }
     }
 }
 

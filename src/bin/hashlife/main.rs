@@ -1,67 +1,28 @@
-//! The `hashlife` command. Each subcommand has a file in `commands/`; the rest is what they share.
+//! The `hashlife` command: arguments in, answers out. The work itself is the library's.
+//!
+//! Each part uses only those above it in this table.
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | `values` | Reads and writes counts, coordinates, sizes and times |
+//! | `console/` | Messages, the progress line, tables and JSON, made safe for a terminal |
+//! | `process/` | Signals, the time limit, failures and exit codes |
+//! | `flags` | The flags that several commands share |
+//! | `files/` | Inputs, outputs and folders |
+//! | `batch` | Works through many inputs in parallel |
+//! | `commands/` | A file for each command |
+//! | `cli` | Picks the command |
 
 mod batch;
-mod checkpoint;
+mod cli;
 mod commands;
-mod failure;
+mod console;
+mod files;
 mod flags;
-mod image;
-mod input;
-mod message;
-mod output;
-mod progress;
-mod report;
-mod save;
-mod stop;
+mod process;
 mod values;
 
-use clap::{CommandFactory, FromArgMatches, Parser};
-use failure::{Exit, Failure};
-
-const EXAMPLES: &str = "\
-Examples:
-  hashlife run gosper.rle --gens 1e9       Count the cells after a billion generations
-  hashlife run glider --gens 4 --draw      Draw the result
-  hashlife convert in.txt out.rle          Turn a -/X picture into RLE
-  hashlife patterns                        List the patterns that are built in
-
-`hashlife COMMAND --help` has more examples.";
-
-/// Take a Game of Life pattern to any generation, exactly and fast
-#[derive(Parser)]
-#[command(name = "hashlife", bin_name = "hashlife", version, after_help = EXAMPLES)]
-#[command(max_term_width = 100)]
-struct Cli {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
 fn main() {
-    stop::survive_file_size_limit();
-    let outcome = match parse_arguments() {
-        Ok(cli) => cli.command.execute(),
-        Err(error) => explain_usage(&error),
-    };
-    failure::exit(outcome)
-}
-
-fn parse_arguments() -> Result<Cli, clap::Error> {
-    let matches = Cli::command().try_get_matches()?;
-    flags::apply_quiet(&matches);
-    Cli::from_arg_matches(&matches)
-}
-
-/// Prints the help, the version or a usage error.
-fn explain_usage(error: &clap::Error) -> failure::Result<()> {
-    if !error.use_stderr() {
-        return error.print().map_err(output::stdout_failure);
-    }
-    // clap quotes arguments as they are, so any that could drive a terminal forfeit the colours.
-    let mut arguments = std::env::args_os().skip(1);
-    if arguments.any(|word| word.to_string_lossy().contains(message::is_unsafe)) {
-        error.to_string().lines().for_each(message::plain);
-    } else {
-        let _ = error.print();
-    }
-    Err(Failure::silent(Exit::Refused))
+    process::stop::survive_file_size_limit();
+    process::failure::exit(cli::execute())
 }

@@ -1,9 +1,11 @@
 //! `hashlife compare`: whether two patterns are the same, and by what transformation.
 
-use super::identify::analyzer;
-use crate::failure::{Exit, Failure, Result};
+use crate::console::json;
+use crate::files::{input, output};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
-use crate::{input, output, report, stop, values};
+use crate::process::failure::{Exit, Failure, Result};
+use crate::process::stop;
+use crate::values;
 use hashlife::analysis::{Comparison, Transformation, UpTo};
 use hashlife::{BigUint, Pattern, Point, Symmetry};
 use serde_json::{Value, json};
@@ -71,7 +73,7 @@ pub fn execute(args: Args) -> Result<()> {
     };
     // Only running can be cancelled, so without it a signal should simply end the process.
     let hold = stop::hold();
-    let analyzer = analyzer(&args.common, &hold, args.max_gens.as_ref());
+    let analyzer = args.common.analyzer(&hold, args.max_gens.as_ref());
     let _hold = (up_to == UpTo::Phase).then_some(hold);
     let (text, json, outcome) = match analyzer.compare(&a, &b, up_to)? {
         Comparison::Same(by) => (describe(&by), transformation_json(&by), Ok(())),
@@ -94,11 +96,7 @@ pub fn execute(args: Args) -> Result<()> {
             )
         }
     };
-    output::print(if args.json {
-        report::json_line(&json)
-    } else {
-        text
-    })?;
+    output::print(if args.json { json::line(&json) } else { text })?;
     outcome
 }
 

@@ -1,8 +1,7 @@
 //! `hashlife completions`: a script that teaches a shell the commands and flags.
 
-use crate::failure::Result;
-use crate::{Cli, output};
-use clap::CommandFactory;
+use crate::files::output;
+use crate::process::failure::Result;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,9 +17,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn execute(args: Args) -> Result<()> {
+pub fn execute(args: Args, mut cli: clap::Command) -> Result<()> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "hashlife", &mut script);
+    clap_complete::generate(args.shell, &mut cli, "hashlife", &mut script);
     output::print(String::from_utf8_lossy(&script).trim_end())
 }

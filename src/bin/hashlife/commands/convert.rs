@@ -1,14 +1,15 @@
 //! `hashlife convert`: change the format of patterns, and crop, turn or move them on the way.
 
-use crate::batch::{self, Entry};
-use crate::failure::{Failure, Result};
+use crate::console::report::Summary;
+use crate::console::{json, message, report, text};
+use crate::files::out_dir::Job;
+use crate::files::save::{Encoding, PatternOutput};
+use crate::files::{input, out_dir, output, paths};
 use crate::flags::{Common, TimeLimit};
-use crate::report::{self, Summary};
-use crate::save::{Encoding, PatternOutput};
-use crate::{input, message, output, values};
+use crate::process::failure::{Failure, Result};
+use crate::{batch, values};
 use hashlife::{Pattern, Point, Rect, Symmetry};
 use serde_json::json;
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const USAGE: &str = "\
@@ -83,18 +84,6 @@ fn rotation(text: &str) -> std::result::Result<Symmetry, &'static str> {
     }
 }
 
-/// An input, and the file that it becomes.
-struct Job {
-    input: PathBuf,
-    output: PathBuf,
-}
-
-impl AsRef<Path> for Job {
-    fn as_ref(&self) -> &Path {
-        &self.input
-    }
-}
-
 pub fn execute(args: Args) -> Result<()> {
     args.limit.start();
     if let (Some(folder), Some(encoding)) = (&args.out_dir, args.format) {
@@ -106,7 +95,7 @@ pub fn execute(args: Args) -> Result<()> {
             _ => Failure::new("there are several inputs").hint("give --out-dir and --format"),
         });
     };
-    if args.json && output::is_stdout(output) {
+    if args.json && paths::is_stdout(output) {
         return Err(Failure::new(
             "--json and the OUTPUT - both need standard output",
         ));
@@ -131,7 +120,7 @@ fn convert(args: &Args, job: &Job, common: &Common) -> Result<Option<String>> {
     Ok(args.json.then(|| {
         let (file, output) = (job.input.to_string_lossy(), job.output.to_string_lossy());
         let names = json!({"file": file, "output": output});
-        report::json_line(&report::merged([names, Summary::of(&pattern).json()]))
+        json::line(&report::merged([names, Summary::of(&pattern).json()]))
     }))
 }
 
@@ -170,12 +159,12 @@ fn transform(args: &Args, mut pattern: Pattern, name: &str, memory: u64) -> Resu
 }
 
 fn convert_all(args: &Args, folder: &Path, encoding: Encoding) -> Result<()> {
-    let jobs = plan(&args.paths, folder, &encoding.suffix())?;
+    let jobs = out_dir::plan(&args.paths, folder, &encoding.suffix())?;
     let make = |folder: &Path| {
         std::fs::create_dir_all(folder).map_err(|error| Failure::io(folder.display(), &error))
     };
     make(folder)?;
-    let tally = batch::each(
+    let totals = batch::each(
         &jobs,
         &args.common,
         |job, common| {
@@ -184,58 +173,13 @@ fn convert_all(args: &Args, folder: &Path, encoding: Encoding) -> Result<()> {
         },
         |job, outcome| match outcome {
             Ok(Some(line)) => output::print(line),
-            Err(failure) if args.json => output::print(report::failure_line(&job.input, failure)),
+            Err(failure) if args.json => {
+                output::print(report::failure_line(&job.input, failure.message()))
+            }
             _ => Ok(()),
         },
     )?;
-    let done = batch::counted(tally.succeeded, "file");
+    let done = text::counted(totals.succeeded, "file");
     message::note(format!("converted {done} into {}", folder.display()));
-    tally.outcome()
-}
-
-/// Gives every input an output that is no other input's, and is not another input.
-fn plan(inputs: &[PathBuf], folder: &Path, suffix: &str) -> Result<Vec<Job>> {
-    // Some file systems ignore letter case, so names must differ by more than that.
-    let key = |path: &Path| output::resolved(path).to_string_lossy().to_lowercase();
-    let entries = batch::expand_except(inputs, Some(folder))?;
-    let mut taken: HashSet<String> = entries.iter().map(|entry| key(&entry.path)).collect();
-    let mut seen = HashSet::new();
-    let mut last_numbers = HashMap::new();
-    let mut jobs = Vec::new();
-    for Entry { path, relative } in entries {
-        if !seen.insert(output::resolved(&path)) {
-            continue;
-        }
-        let stem = match input::is_stdin(&path) {
-            true => "stdin".into(),
-            false => batch::stem(&relative),
-        };
-        let numbered = |number: u64| {
-            let mut name = stem.clone().into_os_string();
-            name.push(if number == 1 {
-                suffix.into()
-            } else {
-                format!("-{number}{suffix}")
-            });
-            folder.join(name)
-        };
-        let usual = numbered(1);
-        let mut output = usual.clone();
-        if !taken.insert(key(&usual)) && !output::same_file(&usual, &path) {
-            let number = last_numbers.entry(key(&usual)).or_insert(1);
-            while !taken.insert(key(&output)) {
-                *number += 1;
-                output = numbered(*number);
-            }
-            let (name, usual, output) = (input::name(&path), usual.display(), output.display());
-            message::warning(format!(
-                "{name}: {usual} is taken, so this becomes {output}"
-            ));
-        }
-        jobs.push(Job {
-            input: path,
-            output,
-        });
-    }
-    Ok(jobs)
+    totals.outcome()
 }

@@ -1,10 +1,13 @@
 //! `hashlife growth`: population and bounds over time, as a table or a plot.
 
-use crate::failure::{Exit, Failure, Result};
+use crate::console::progress::RunStatus;
+use crate::console::{json, message, report};
+use crate::files::output::Destination;
+use crate::files::{image, input, output, paths};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
-use crate::output::{self, Destination};
-use crate::progress::RunStatus;
-use crate::{image, input, message, report, stop, values};
+use crate::process::failure::{Failure, Result};
+use crate::process::stop;
+use crate::values;
 use clap::ValueEnum;
 use hashlife::analysis::{Growth, Sample, Spacing};
 use hashlife::render::{Plot, Theme};
@@ -82,7 +85,7 @@ impl Args {
     /// What to write to the file, if there is one, and what to standard output, if anything.
     fn forms(&self) -> Result<(Option<File>, Option<Form>)> {
         let json = self.json.then_some(Form::Json);
-        let Some(path) = self.output.as_ref().filter(|path| !output::is_stdout(path)) else {
+        let Some(path) = self.output.as_ref().filter(|path| !paths::is_stdout(path)) else {
             return match self.format.or(json).unwrap_or(Form::Csv) {
                 form if self.json && form != Form::Json => Err(Failure::new(
                     "--json and --format both need standard output",
@@ -171,13 +174,7 @@ fn measure(args: &Args, pattern: &Pattern, times: &[BigUint], streams: bool) -> 
             ControlFlow::Continue(())
         });
         let sample = Sample::of(&universe);
-        run.map_err(|error| match Failure::from(error) {
-            failure if failure.exit() == Exit::Refused => failure,
-            failure => failure.and(format!(
-                "the last complete generation is {}",
-                values::show_count(&sample.generation)
-            )),
-        })?;
+        run.map_err(|error| Failure::from(error).reached(&sample.generation))?;
         if streams {
             output::print(csv_row(&sample))?;
         }
@@ -203,7 +200,7 @@ fn json_line(pattern: &Pattern, growth: &Growth) -> String {
         })
     };
     let fit = growth.fit();
-    report::json_line(&json!({
+    json::line(&json!({
         "rule": pattern.rule().to_string(),
         "exponent": fit.as_ref().map(|fit| fit.exponent),
         "fitted_from": fit.map(|fit| fit.from.to_string()),

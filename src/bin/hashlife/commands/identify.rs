@@ -1,9 +1,12 @@
 //! `hashlife identify`: what a pattern is, or what becomes of it.
 
-use crate::failure::{Failure, Result};
+use crate::console::{json, message, report, text};
+use crate::files::{folders, input, output};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
-use crate::{batch, input, message, output, report, stop, values};
-use hashlife::analysis::{Analyzer, Cycle, Ending, Identity, Kind, Object, Tally};
+use crate::process::failure::{Failure, Result};
+use crate::process::stop;
+use crate::{batch, values};
+use hashlife::analysis::{Cycle, Ending, Identity, Kind, Object, Tally};
 use hashlife::{BigUint, Rule};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -49,31 +52,19 @@ fn period(text: &str) -> std::result::Result<BigUint, String> {
     period.ok_or("a period is at least 1".into())
 }
 
-/// An analyzer with this job's threads, and its memory shared between engine and lists.
-pub fn analyzer(common: &Common, hold: &stop::Hold, max_gens: Option<&BigUint>) -> Analyzer {
-    let half = common.memory() / 2;
-    let analyzer = Analyzer::new()
-        .engine(common.universe(hold).memory(half))
-        .scratch(half);
-    match max_gens {
-        Some(generations) => analyzer.max_generations(generations.clone()),
-        None => analyzer,
-    }
-}
-
 pub fn execute(args: Args) -> Result<()> {
     args.limit.start();
-    if let Some(input) = batch::lone(&args.inputs) {
+    if let Some(input) = folders::lone(&args.inputs) {
         let answer = Answer::find(&args, input, &args.common)?;
         output::print(match args.json {
-            true => report::json_line(&answer.json()),
+            true => json::line(&answer.json()),
             false => answer.details(),
         })?;
         answer.advise(&args);
         return Ok(());
     }
-    let tally = batch::each(
-        &batch::expand(&args.inputs)?,
+    let totals = batch::each(
+        &folders::expand(&args.inputs)?,
         &args.common,
         |entry, common| Answer::find(&args, &entry.path, common),
         |entry, outcome| {
@@ -81,19 +72,17 @@ pub fn execute(args: Args) -> Result<()> {
             match outcome {
                 Ok(answer) if args.json => {
                     let line = report::merged([json!({ "file": file }), answer.json()]);
-                    output::print(report::json_line(&line))
+                    output::print(json::line(&line))
                 }
-                Ok(answer) => {
-                    output::print(message::safe(&format!("{file}: {}", answer.summary())))
-                }
+                Ok(answer) => output::print(text::safe(&format!("{file}: {}", answer.summary()))),
                 Err(failure) if args.json => {
-                    output::print(report::failure_line(&entry.path, failure))
+                    output::print(report::failure_line(&entry.path, failure.message()))
                 }
                 Err(_) => Ok(()),
             }
         },
     )?;
-    tally.outcome()
+    totals.outcome()
 }
 
 struct Answer {
@@ -105,7 +94,7 @@ impl Answer {
     fn find(args: &Args, input: &Path, common: &Common) -> Result<Answer> {
         let (pattern, name) = (common.load(input)?.pattern, input::name(input));
         let hold = stop::hold();
-        let mut analyzer = analyzer(common, &hold, args.max_gens.as_ref());
+        let mut analyzer = common.analyzer(&hold, args.max_gens.as_ref());
         if let Some(period) = &args.period {
             analyzer = analyzer.claimed_period(period.clone());
         }
@@ -222,7 +211,7 @@ impl Answer {
                 ),
             ),
         }
-        let facts = report::table::<2>(rows);
+        let facts = text::table::<2>(rows);
         match kind.ending().and_then(|ending| ending.census.as_deref()) {
             None | Some([]) => facts,
             Some(census) => format!("{facts}\n\n{}", census_table(census)),
@@ -317,7 +306,7 @@ fn census_table(census: &[Tally]) -> String {
         ]
     };
     let heading = ["count", "object", "apgcode"].map(String::from);
-    report::table([heading].into_iter().chain(census.iter().map(row)))
+    text::table([heading].into_iter().chain(census.iter().map(row)))
 }
 
 /// A number to three decimal places at most.

@@ -1,9 +1,11 @@
 //! `hashlife info`: what a file holds.
 
-use crate::failure::Result;
+use crate::batch;
+use crate::console::report::Summary;
+use crate::console::{json, report, text};
+use crate::files::{folders, output};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
-use crate::report::{self, Summary};
-use crate::{batch, output};
+use crate::process::failure::Result;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -34,12 +36,12 @@ pub struct Args {
 
 pub fn execute(args: Args) -> Result<()> {
     args.limit.start();
-    if let Some(input) = batch::lone(&args.inputs) {
+    if let Some(input) = folders::lone(&args.inputs) {
         return output::print(describe(input, &args.common, args.json, None)?);
     }
     let mut first = true;
-    let tally = batch::each(
-        &batch::expand(&args.inputs)?,
+    let totals = batch::each(
+        &folders::expand(&args.inputs)?,
         &args.common,
         |entry, common| {
             let file = entry.path.to_string_lossy();
@@ -48,11 +50,13 @@ pub fn execute(args: Args) -> Result<()> {
         |entry, outcome| match outcome {
             Ok(text) if args.json || std::mem::take(&mut first) => output::print(text),
             Ok(text) => output::print(format!("\n{text}")),
-            Err(failure) if args.json => output::print(report::failure_line(&entry.path, failure)),
+            Err(failure) if args.json => {
+                output::print(report::failure_line(&entry.path, failure.message()))
+            }
             Err(_) => Ok(()),
         },
     )?;
-    tally.outcome()
+    totals.outcome()
 }
 
 /// The text to print for one input. Among several, it starts with the name of the file.
@@ -69,7 +73,7 @@ fn describe(input: &Path, common: &Common, json: bool, file: Option<&str>) -> Re
         });
         let file = file.map(|file| json!({ "file": file }));
         let objects = file.into_iter().chain([summary.json(), details]);
-        return Ok(report::json_line(&report::merged(objects)));
+        return Ok(json::line(&report::merged(objects)));
     }
     let row = |label: &str, text: &str| [label.to_string(), text.to_string()];
     let mut rows = Vec::from_iter(file.map(|file| row("file", file)));
@@ -80,5 +84,5 @@ fn describe(input: &Path, common: &Common, json: bool, file: Option<&str>) -> Re
     for (index, comment) in about.comments.iter().enumerate() {
         rows.push(row(if index == 0 { "comments" } else { "" }, comment));
     }
-    Ok(report::table(rows))
+    Ok(text::table(rows))
 }

@@ -1,7 +1,8 @@
 //! `hashlife patterns`: the list of patterns that are built in.
 
-use crate::failure::Result;
-use crate::{output, report};
+use crate::console::{json, text};
+use crate::files::output;
+use crate::process::failure::Result;
 use hashlife::catalog::{self, Classic};
 use serde_json::{Value, json};
 
@@ -23,10 +24,10 @@ pub struct Args {
 pub fn execute(args: Args) -> Result<()> {
     let mut classics = catalog::all().iter();
     if args.json {
-        return classics.try_for_each(|classic| output::print(report::json_line(&json(classic))));
+        return classics.try_for_each(|classic| output::print(json::line(&json(classic))));
     }
     let header = ["NAME", "KIND", "CELLS", "ABOUT"].map(String::from);
-    output::print(report::table([header].into_iter().chain(classics.map(row))))
+    output::print(text::table([header].into_iter().chain(classics.map(row))))
 }
 
 fn row(classic: &Classic) -> [String; 4] {

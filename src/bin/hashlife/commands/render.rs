@@ -1,11 +1,14 @@
 //! `hashlife render`: a picture or an animation of a pattern.
 
-use crate::failure::{Exit, Failure, Result};
+use crate::console::progress::{RunStatus, Status};
+use crate::console::{json, message, report};
+use crate::files::image::ImageFormat;
+use crate::files::output::Destination;
+use crate::files::{image, input, output, paths};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
-use crate::image::{self, ImageFormat};
-use crate::output::Destination;
-use crate::progress::{RunStatus, Status};
-use crate::{input, message, output, report, stop, values};
+use crate::process::failure::{Failure, Result};
+use crate::process::stop;
+use crate::values;
 use hashlife::analysis::{Analyzer, Cycle};
 use hashlife::render::{Animation, Camera, Picture, Theme, Viewport};
 use hashlife::{BigUint, Pattern, Rect, UniverseBuilder};
@@ -83,7 +86,7 @@ pub struct Args {
     limit: TimeLimit,
 
     #[command(flatten)]
-    motion: Motion,
+    gif: GifArgs,
 
     #[command(flatten)]
     common: Common,
@@ -91,7 +94,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "GIF options")]
-struct Motion {
+struct GifArgs {
     /// The number of frames [default: one period as a loop, or else 120]
     #[arg(long, value_name = "N", value_parser = frames, allow_negative_numbers = true)]
     frames: Option<u32>,
@@ -142,8 +145,8 @@ pub fn execute(args: Args) -> Result<()> {
     });
     match format {
         ImageFormat::Gif => args
-            .motion
-            .animation(&picture, args.motion.frames.unwrap_or(1))
+            .gif
+            .animation(&picture, args.gif.frames.unwrap_or(1))
             .check()?,
         _ => picture.check()?,
     }
@@ -160,8 +163,8 @@ pub fn execute(args: Args) -> Result<()> {
         ),
         ImageFormat::Gif => {
             let engine = args.common.universe(&stop::hold()).memory(memory / 4 * 3);
-            args.motion
-                .film(&pattern, &picture, &engine, &destination)?
+            args.gif
+                .write_gif(&pattern, &picture, &engine, &destination)?
         }
     };
     stop::set_time_limit(None);
@@ -171,17 +174,13 @@ pub fn execute(args: Args) -> Result<()> {
 impl Args {
     /// The format to write, if the other flags suit it.
     fn format(&self, destination: &Destination) -> Result<ImageFormat> {
-        let is_stream = destination.path().is_none_or(input::is_stream);
+        let is_stream = destination.path().is_none_or(paths::is_stream);
         let named = self.format.or_else(|| ImageFormat::from_path(&self.output));
         let Some(format) = named.or(is_stream.then_some(ImageFormat::Png)) else {
             let failure = Failure::new(format!("{destination}: the name gives no image format"));
             return Err(failure.hint("end it in .png, .svg or .gif, or give --format"));
         };
-        if let Some(flag) = self
-            .motion
-            .first_flag()
-            .filter(|_| format != ImageFormat::Gif)
-        {
+        if let Some(flag) = self.gif.first_flag().filter(|_| format != ImageFormat::Gif) {
             let failure = Failure::new(format!("{flag} is for animations"));
             return Err(failure.hint("give -o a name that ends in .gif"));
         }
@@ -233,7 +232,7 @@ impl Args {
             status.update(progress);
             ControlFlow::Continue(())
         });
-        outcome.map_err(|error| reached(error.into(), universe.generation()))?;
+        outcome.map_err(|error| Failure::from(error).reached(universe.generation()))?;
         Ok(universe.pattern())
     }
 
@@ -246,7 +245,7 @@ impl Args {
     ) -> Result<()> {
         let (width, height) = (viewport.width(), viewport.height());
         if self.json {
-            return output::print(report::json_line(&json!({
+            return output::print(json::line(&json!({
                 "width": width,
                 "height": height,
                 "frames": frames,
@@ -269,18 +268,7 @@ impl Args {
     }
 }
 
-/// Adds to a stop how far the run got.
-fn reached(failure: Failure, generation: &BigUint) -> Failure {
-    match failure.exit() {
-        Exit::Refused => failure,
-        _ => failure.and(format!(
-            "the last complete generation is {}",
-            values::show_count(generation)
-        )),
-    }
-}
-
-impl Motion {
+impl GifArgs {
     fn first_flag(&self) -> Option<&'static str> {
         let flags = [
             ("--frames", self.frames.is_some()),
@@ -303,7 +291,7 @@ impl Motion {
     }
 
     /// Writes the GIF, and returns what its first frame shows and how many frames it has.
-    fn film(
+    fn write_gif(
         &self,
         first: &Pattern,
         picture: &Picture,
@@ -312,7 +300,7 @@ impl Motion {
     ) -> Result<(Viewport, u32)> {
         let cycle = self
             .cycle(first, engine)
-            .map_err(|error| reached(error.into(), first.generation()))?;
+            .map_err(|error| Failure::from(error).reached(first.generation()))?;
         let (frames, camera) = self.plan(cycle);
         let animation = self.animation(picture, frames).camera(camera);
         let mut universe = engine.build(first)?;
@@ -333,7 +321,7 @@ impl Motion {
         };
         let written = destination.write(|out| animation.write_gif(frame, out));
         Ok((
-            written.map_err(|failure| reached(failure, universe.generation()))?,
+            written.map_err(|failure| failure.reached(universe.generation()))?,
             frames,
         ))
     }

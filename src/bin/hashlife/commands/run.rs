@@ -1,13 +1,16 @@
 //! `hashlife run`: take a pattern to a later generation.
 
-use crate::checkpoint::Checkpoint;
-use crate::failure::{Exit, Failure, Result};
+use crate::console::progress::RunStatus;
+use crate::console::report::Summary;
+use crate::console::{json, message, report, text};
+use crate::files::checkpoint::Checkpoint;
+use crate::files::save::{Encoding, PatternOutput};
+use crate::files::{input, output, paths, rescue};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
-use crate::progress::RunStatus;
-use crate::report::{self, Summary};
-use crate::save::{self, Encoding, PatternOutput};
-use crate::stop::{self, Hold};
-use crate::{input, message, output, values};
+use crate::process::failure::{Exit, Failure, Result};
+use crate::process::stop;
+use crate::process::stop::Hold;
+use crate::values;
 use hashlife::{BigUint, Pattern, Rect};
 use serde_json::json;
 use std::ops::ControlFlow;
@@ -98,7 +101,7 @@ pub fn execute(args: Args) -> Result<()> {
     let saved = checkpoint.as_mut().map_or(Ok(()), |checkpoint| {
         let saved = checkpoint.save(&result);
         saved.map_err(|failure| {
-            save::rescue(&result, Some(checkpoint.path()), &args.common, failure)
+            rescue::rescue(&result, Some(checkpoint.path()), &args.common, failure)
         })
     });
     let kept = checkpoint.as_ref().filter(|_| saved.is_ok());
@@ -126,7 +129,7 @@ pub fn execute(args: Args) -> Result<()> {
     let delivered = delivered.map_err(|failure| match kept {
         _ if is_on_disk || !matches!(failure.exit(), Exit::Refused | Exit::Exhausted) => failure,
         Some(kept) => failure.hint(format!("the result is kept in {}", kept.path().display())),
-        None => save::rescue(
+        None => rescue::rescue(
             &result,
             output.as_ref().and_then(PatternOutput::path),
             &args.common,
@@ -150,7 +153,7 @@ fn advance(
     };
     let scratch = checkpoint
         .as_ref()
-        .map_or(0, |_| save::scratch(&args.common));
+        .map_or(0, |_| rescue::scratch(&args.common));
     let builder = args
         .common
         .universe(hold)
@@ -186,10 +189,7 @@ fn explain_stop(
     target: &BigUint,
     kept: Option<&Checkpoint>,
 ) -> Failure {
-    let stop = stop.and(format!(
-        "the last complete generation is {}",
-        values::show_count(reached)
-    ));
+    let stop = stop.reached(reached);
     match kept.map(|checkpoint| shell_word(checkpoint.path())) {
         Some(file) => stop.hint(format!(
             "to carry on: hashlife run {file} --to {target} --checkpoint {file}"
@@ -219,7 +219,7 @@ fn then_fail(first: Result<()>, second: Result<()>) -> Result<()> {
 
 impl Args {
     fn writes_to_stdout(&self) -> bool {
-        self.output.as_deref().is_some_and(output::is_stdout)
+        self.output.as_deref().is_some_and(paths::is_stdout)
     }
 
     /// Refuses flags that do not go together.
@@ -236,7 +236,7 @@ impl Args {
         }
         if let (Some(output), Some(checkpoint)) = (&self.output, &self.checkpoint)
             && (self.window.is_some() || self.format.is_some())
-            && output::same_file(output, checkpoint)
+            && paths::same_file(output, checkpoint)
         {
             return Err(Failure::new(
                 "-o would replace the checkpoint; give them different files",
@@ -269,9 +269,9 @@ impl Args {
         if self.json {
             let picture = picture.map(|text| json!({"picture": Vec::from_iter(text.lines())}));
             let objects = [summary.json()].into_iter().chain(picture);
-            return output::print(report::json_line(&report::merged(objects)));
+            return output::print(json::line(&report::merged(objects)));
         }
-        let table = report::table(summary.rows());
+        let table = text::table(summary.rows());
         if self.writes_to_stdout() {
             table
                 .lines()

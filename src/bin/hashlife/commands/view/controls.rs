@@ -1,7 +1,6 @@
 //! What each key and the mouse do.
 
-use super::screen::HEADER_ROWS;
-use super::viewer::{Mode, Viewer};
+use super::viewer::{HEADER_ROWS, Mode, Viewer};
 use crate::values;
 use hashlife::BigUint;
 use hashlife::render::{Picture, Theme};
@@ -28,7 +27,7 @@ pub const KEYS: [(&str, &str); 14] = [
     ("q", "quit"),
 ];
 
-/// A key moves the view by its size over this.
+/// A key moves the view by an eighth of its size.
 const PAN_SHARE: u32 = 8;
 
 /// A reason to give the terminal back.

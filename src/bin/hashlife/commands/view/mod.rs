@@ -1,9 +1,12 @@
 //! `hashlife view`: a pattern, live in the terminal.
 //!
 //! This thread only draws and answers events. Reading the keyboard, running the pattern and
-//! saving each have a thread of their own, and all send their news down one channel.
+//! saving each have a thread of their own, and all send their messages down one channel.
 
+mod colors;
+mod command;
 mod controls;
+mod events;
 mod player;
 mod runner;
 mod saving;
@@ -11,153 +14,4 @@ mod screen;
 mod terminal;
 mod viewer;
 
-use crate::failure::{Exit, Failure, Result};
-use crate::flags::{Common, INPUT_HELP};
-use crate::{image, input, message, stop};
-use controls::Leave;
-use hashlife::render::Theme;
-use player::Player;
-use ratatui::crossterm::event;
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
-use std::time::{Duration, Instant};
-use terminal::Terminal;
-use viewer::Viewer;
-
-const EXAMPLES: &str = "\
-Examples:
-  hashlife view gosper                Press space to play, ? for the keys and q to quit
-  hashlife view big.mc --memory 2G";
-
-/// The longest wait between looks at the clock and the signals.
-const TICK: Duration = Duration::from_millis(10);
-
-/// Watch a pattern run in the terminal
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    #[arg(help = INPUT_HELP)]
-    input: PathBuf,
-
-    /// The colours
-    #[arg(long, default_value = "dark", value_parser = image::theme())]
-    theme: Theme,
-
-    #[command(flatten)]
-    common: Common,
-}
-
-/// News from another thread.
-enum Event {
-    Input(io::Result<event::Event>),
-    Ran(Box<runner::Report>),
-    Saved(Result<String>),
-}
-
-pub fn execute(args: Args) -> Result<()> {
-    if !io::stdout().is_terminal() || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
-        let failure = Failure::new("view needs an interactive terminal");
-        return Err(
-            failure.hint("`hashlife render` makes a picture, and `hashlife run --draw` text")
-        );
-    }
-    let loaded = args.common.load(&args.input)?;
-    let name = loaded
-        .pattern
-        .metadata()
-        .name
-        .clone()
-        .unwrap_or_else(|| input::name(&args.input));
-    let hold = stop::hold();
-    let (sender, events) = mpsc::channel();
-    // The rest of the memory is for the patterns on show, and for saving them.
-    let spare = args.common.memory() / 4;
-    let engine = args
-        .common
-        .universe(&hold)
-        .memory(args.common.memory() - spare);
-    let player = Player::new(
-        loaded.pattern,
-        runner::Runner::start(engine, sender.clone())?,
-    );
-    let mut viewer = Viewer::new(
-        name,
-        player,
-        saving::Saver::new(spare, sender.clone()),
-        args.theme,
-    );
-    viewer.notice = loaded
-        .warnings
-        .first()
-        .map(|warning| format!("warning: {warning}"));
-
-    let outcome = Terminal::enter()
-        .map_err(terminal_failure)
-        .and_then(|mut terminal| {
-            read_input(sender)?;
-            interact(&mut viewer, &mut terminal, &events)
-        });
-    // The terminal is restored by now. A file that is being saved is still worth waiting for.
-    if viewer.saver.is_busy() {
-        message::note("finishing the save");
-        let saved = events.iter().find_map(|event| match event {
-            Event::Saved(saved) => Some(saved),
-            _ => None,
-        });
-        saved.transpose()?.into_iter().for_each(message::note);
-    }
-    outcome
-}
-
-fn terminal_failure(error: io::Error) -> Failure {
-    Failure::io("the terminal", &error)
-}
-
-fn spawn(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    let spawned = thread::Builder::new().spawn(work);
-    spawned
-        .map(drop)
-        .map_err(|error| Failure::new(format!("cannot start a thread: {error}")))
-}
-
-fn read_input(sender: Sender<Event>) -> Result<()> {
-    spawn(move || {
-        loop {
-            let input = event::read();
-            let failed = input.is_err();
-            if sender.send(Event::Input(input)).is_err() || failed {
-                return;
-            }
-        }
-    })
-}
-
-/// Answers events, and draws after each burst of them, until the user leaves.
-fn interact(viewer: &mut Viewer, terminal: &mut Terminal, events: &Receiver<Event>) -> Result<()> {
-    let mut stale = true;
-    loop {
-        if stale {
-            terminal.draw(viewer).map_err(terminal_failure)?;
-        }
-        let first = events.recv_timeout(TICK).ok();
-        if stop::requested() || !io::stdout().is_terminal() {
-            return Err(stop::failure());
-        }
-        stale = first.is_some();
-        for event in first.into_iter().chain(events.try_iter()) {
-            match event {
-                Event::Input(input) => match viewer.handle(input.map_err(terminal_failure)?) {
-                    Some(Leave::Quit) => return Ok(()),
-                    Some(Leave::Interrupt) => return Err(Failure::silent(Exit::Interrupted)),
-                    Some(Leave::Suspend) => terminal.suspend().map_err(terminal_failure)?,
-                    None => {}
-                },
-                Event::Ran(report) => viewer.take_report(*report),
-                Event::Saved(saved) => viewer.notice = Some(viewer.saver.finish(saved)),
-            }
-        }
-        stale |= viewer.player.tick(Instant::now());
-    }
-}
+pub use command::{Args, execute};

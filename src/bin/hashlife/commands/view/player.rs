@@ -1,7 +1,7 @@
 //! Which generation is on show, and which comes next.
 
 use super::runner::{Report, Runner, Snapshot};
-use crate::failure::Result;
+use crate::process::failure::Result;
 use hashlife::{BigUint, Pattern};
 use std::ops::RangeInclusive;
 use std::time::{Duration, Instant};

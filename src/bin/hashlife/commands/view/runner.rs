@@ -1,7 +1,7 @@
 //! The thread that runs the pattern, so that a long jump never holds up the screen.
 
-use super::Event;
-use crate::failure::{Failure, Result};
+use super::events::{Event, spawn};
+use crate::process::failure::{Failure, Result};
 use hashlife::{BigUint, Pattern, Rect, Universe, UniverseBuilder};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
 /// The least time between the generations that a long jump shows on its way.
-const GLIMPSE: Duration = Duration::from_millis(250);
+const SHOW_EVERY: Duration = Duration::from_millis(250);
 
 /// One generation, with the figures that are too costly to find at each redraw.
 #[derive(Clone)]
@@ -62,7 +62,7 @@ impl Runner {
             events,
             wanted: wanted.clone(),
         };
-        super::spawn(move || queue.iter().for_each(|job| worker.perform(&job)))?;
+        spawn(move || queue.iter().for_each(|job| worker.perform(&job)))?;
         Ok(Runner { jobs, wanted })
     }
 
@@ -125,7 +125,7 @@ impl Worker {
             Ok(universe) => self.universe.insert(universe),
             Err(error) => return report(job.from.clone(), Some(Err(error))),
         };
-        let (mut due, mut shown) = (Instant::now() + GLIMPSE, job.from.generation().clone());
+        let (mut due, mut shown) = (Instant::now() + SHOW_EVERY, job.from.generation().clone());
         let outcome = universe.advance_with(&job.to - universe.generation(), |progress| {
             if !is_wanted() {
                 return ControlFlow::Break(());
@@ -134,8 +134,8 @@ impl Worker {
             if now >= due && *progress.generation() != shown {
                 shown.clone_from(progress.generation());
                 report(progress.pattern(), None);
-                // Glimpses of a large pattern are rarer, so that they take little of the time.
-                due = Instant::now() + GLIMPSE.max(now.elapsed() * 10);
+                // A large pattern is shown less often, so that this takes a tenth of the time.
+                due = Instant::now() + SHOW_EVERY.max(now.elapsed() * 10);
             }
             ControlFlow::Continue(())
         });

@@ -1,10 +1,11 @@
 //! Saves the generation on show, as a pattern or a picture, on a thread of its own.
 
-use super::Event;
-use crate::failure::{Failure, Result};
-use crate::image::ImageFormat;
-use crate::output::Destination;
-use crate::{input, output, values};
+use super::events::{Event, spawn};
+use crate::files::image::ImageFormat;
+use crate::files::output::Destination;
+use crate::files::paths;
+use crate::process::failure::{Failure, Result};
+use crate::values;
 use hashlife::render::Picture;
 use hashlife::{Format, Pattern, WriteOptions};
 use std::path::{Path, PathBuf};
@@ -35,9 +36,7 @@ impl Saver {
             return Err(Failure::new("the last save has not finished"));
         }
         let (events, memory) = (self.events.clone(), self.memory);
-        super::spawn(move || {
-            drop(events.send(Event::Saved(save(&path, &pattern, picture, memory))))
-        })?;
+        spawn(move || drop(events.send(Event::Saved(save(&path, &pattern, picture, memory)))))?;
         self.busy = true;
         Ok(())
     }
@@ -51,7 +50,7 @@ impl Saver {
 
 fn save(path: &Path, pattern: &Pattern, picture: Picture, memory: u64) -> Result<String> {
     let name = path.display();
-    if output::is_stdout(path) || input::is_stream(path) {
+    if paths::is_stdout(path) || paths::is_stream(path) {
         return Err(Failure::new(format!("{name} is not a file")));
     }
     let picture = picture.memory(memory);

@@ -1,73 +1,20 @@
 //! Draws the viewer: a heading, the cells, the figures, and a line for prompts and messages.
 
+use super::colors::Colors;
 use super::controls::KEYS;
-use super::viewer::{Mode, Viewer};
-use crate::values::show_count;
-use crate::{image, message};
+use super::viewer::{HEADER_ROWS, Mode, Viewer};
+use crate::console::text;
+use crate::files::image;
+use crate::values;
 use hashlife::BigInt;
 use hashlife::render::Raster;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Color, Style, Stylize};
+use ratatui::style::{Style, Stylize};
 use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding, Paragraph, Wrap};
 
-/// The rows above the cells.
-pub const HEADER_ROWS: u16 = 1;
 const HINT: &str = "space play   n step   + - speed   g go to   i o zoom   f fit   ? keys   q quit";
-
-/// The colours that the terminal can show.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Colors {
-    None,
-    Indexed,
-    True,
-}
-
-impl Colors {
-    pub fn detect() -> Colors {
-        let setting = |name| std::env::var(name).unwrap_or_default();
-        if !setting("NO_COLOR").is_empty() {
-            Colors::None
-        } else if matches!(setting("COLORTERM").as_str(), "truecolor" | "24bit") {
-            Colors::True
-        } else {
-            Colors::Indexed
-        }
-    }
-
-    fn nearest(self, color @ [red, green, blue]: [u8; 3]) -> Color {
-        match self {
-            Colors::None => Color::Reset,
-            Colors::True => Color::Rgb(red, green, blue),
-            Colors::Indexed => Color::Indexed(nearest_indexed(color)),
-        }
-    }
-}
-
-/// The nearest of a terminal's 256 colours: one in its 6×6×6 cube, or one of its 24 greys.
-fn nearest_indexed(color: [u8; 3]) -> u8 {
-    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
-    let nearest_level = |value: u8| {
-        (0..6)
-            .min_by_key(|&i| LEVELS[i].abs_diff(value))
-            .unwrap_or(0)
-    };
-    let [red, green, blue] = color.map(nearest_level);
-    let in_cube = (
-        (16 + 36 * red + 6 * green + blue) as u8,
-        [red, green, blue].map(|i| LEVELS[i]),
-    );
-    let mean = color.iter().map(|&value| u16::from(value)).sum::<u16>() / 3;
-    let step = (mean.saturating_sub(3) / 10).min(23) as u8;
-    let grey = (232 + step, [8 + 10 * step; 3]);
-    let error = |other: [u8; 3]| {
-        (0..3)
-            .map(|i| u32::from(color[i].abs_diff(other[i])).pow(2))
-            .sum::<u32>()
-    };
-    std::cmp::min_by_key(in_cube, grey, |&(_, other)| error(other)).0
-}
 
 pub fn draw(frame: &mut Frame, viewer: &mut Viewer, colors: Colors) {
     let rows = [
@@ -82,7 +29,7 @@ pub fn draw(frame: &mut Frame, viewer: &mut Viewer, colors: Colors) {
 
     let title = format!("{}  {}", viewer.name, viewer.player.shown.pattern.rule());
     draw_bar(frame, heading, &title, &place(viewer));
-    draw_bar(frame, figures, &counts(viewer), &pace(viewer));
+    draw_bar(frame, figures, &counts(viewer), &speed(viewer));
     draw_prompt(frame, prompt, viewer);
     if matches!(viewer.mode, Mode::Help) {
         draw_help(frame);
@@ -115,13 +62,14 @@ fn draw_cells(frame: &mut Frame, area: Rect, viewer: &Viewer, colors: Colors) {
 
 /// A row with text at each end. If they do not both fit, the right one is cut first.
 fn draw_bar(frame: &mut Frame, area: Rect, left: &str, right: &str) {
-    let [left, right] = [left, right].map(|text| Line::from(format!(" {} ", message::safe(text))));
-    let room = left
+    let [left, right] = [left, right].map(|text| Line::from(format!(" {} ", text::safe(text))));
+    let left_width = left
         .width()
         .min(usize::from(area.width) * 3 / 4)
         .max(usize::from(area.width).saturating_sub(right.width()));
     let [first, second] =
-        Layout::horizontal([Constraint::Length(room as u16), Constraint::Fill(1)]).areas(area);
+        Layout::horizontal([Constraint::Length(left_width as u16), Constraint::Fill(1)])
+            .areas(area);
     frame.buffer_mut().set_style(area, Style::new().reversed());
     frame.render_widget(left, first);
     frame.render_widget(right, second);
@@ -153,12 +101,12 @@ fn counts(viewer: &Viewer) -> String {
     let player = &viewer.player;
     format!(
         "generation {}  population {}",
-        show_count(player.generation()),
-        show_count(&player.shown.population)
+        values::show_count(player.generation()),
+        values::show_count(&player.shown.population)
     )
 }
 
-fn pace(viewer: &Viewer) -> String {
+fn speed(viewer: &Viewer) -> String {
     let player = &viewer.player;
     let step = match (player.step(), player.slowdown()) {
         (step, 1) if step.bits() > 14 => format!("step 2^{}", step.bits() - 1),
@@ -178,9 +126,9 @@ fn draw_prompt(frame: &mut Frame, area: Rect, viewer: &Viewer) {
         Mode::GoTo(text) => format!("go to generation: {text}"),
         Mode::SaveAs(text) => format!("save as (.rle, .mc, .png ...): {text}"),
         Mode::Replace(path) => format!("replace {}? (y/n) ", path.display()),
-        Mode::Watching | Mode::Help => return draw_news(frame, area, viewer),
+        Mode::Watching | Mode::Help => return draw_notice(frame, area, viewer),
     };
-    let line = Line::from(format!(" {}", message::safe(&question)));
+    let line = Line::from(format!(" {}", text::safe(&question)));
     let width = u16::try_from(line.width()).unwrap_or(u16::MAX);
     // A long answer scrolls, so that its end stays in sight.
     let hidden = width.saturating_sub(area.width.saturating_sub(1));
@@ -189,9 +137,9 @@ fn draw_prompt(frame: &mut Frame, area: Rect, viewer: &Viewer) {
 }
 
 /// A notice, which covers the rows above if it is long, or else a hint.
-fn draw_news(frame: &mut Frame, row: Rect, viewer: &Viewer) {
+fn draw_notice(frame: &mut Frame, row: Rect, viewer: &Viewer) {
     if let Some(notice) = &viewer.notice {
-        let line = Line::from(format!(" {}", message::safe(notice))).bold();
+        let line = Line::from(format!(" {}", text::safe(notice))).bold();
         let width = usize::from(row.width.max(1));
         // Wrapping at words can take a row more than the characters do.
         let more = if line.width() > width {
@@ -211,7 +159,7 @@ fn draw_news(frame: &mut Frame, row: Rect, viewer: &Viewer) {
         frame.render_widget(
             format!(
                 " running to generation {} ({seconds}s); space stops",
-                show_count(target)
+                values::show_count(target)
             ),
             row,
         );

@@ -1,6 +1,7 @@
 //! Takes the terminal over, and gives it back however the viewer ends.
 
-use super::screen::{self, Colors};
+use super::colors::Colors;
+use super::screen;
 use super::viewer::Viewer;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::cursor::Show;

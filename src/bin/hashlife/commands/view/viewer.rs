@@ -7,8 +7,11 @@ use hashlife::render::{Theme, Viewport};
 use hashlife::{BigInt, Point, Rect};
 use std::path::PathBuf;
 
-/// The largest cells that fitting and that zooming give, in pixels.
+/// The rows above the cells.
+pub const HEADER_ROWS: u16 = 1;
+/// The largest cells that fitting gives, in pixels.
 const FITTED_CELL: u32 = 2;
+/// The largest cells that zooming gives, in pixels.
 const LARGEST_CELL: u32 = 8;
 
 /// What the keys are doing.
@@ -68,7 +71,7 @@ impl Viewer {
         }
     }
 
-    /// Shows the whole pattern, with some room to move, and keeps it in sight from now on.
+    /// Shows the whole pattern, with a margin to move in, and keeps it in sight from now on.
     pub fn fit(&mut self) {
         self.fitting = true;
         let Some(bounds) = &self.player.shown.bounds else {
@@ -76,19 +79,19 @@ impl Viewer {
         };
         let [width, height] = self.size();
         let (across, down) = (&bounds.width / 16u32, &bounds.height / 16u32);
-        let roomy = Rect {
+        let padded = Rect {
             left: &bounds.left - BigInt::from(across.clone()),
             top: &bounds.top - BigInt::from(down.clone()),
             width: &bounds.width + across * 2u32,
             height: &bounds.height + down * 2u32,
         };
-        self.viewport = Viewport::fit(&roomy, width, height);
+        self.viewport = Viewport::fit(&padded, width, height);
         while self.viewport.pixels_per_cell() > FITTED_CELL {
             self.viewport.zoom_out(width / 2, height / 2);
         }
     }
 
-    /// While fitting, fits again if the pattern has left the view or become a speck in it.
+    /// While fitting, fits again if the pattern has left the view or shrunk to under a third of it.
     pub fn keep_in_sight(&mut self) {
         let Some(bounds) = self.player.shown.bounds.as_ref().filter(|_| self.fitting) else {
             return;
@@ -96,10 +99,10 @@ impl Viewer {
         let seen = self.viewport.window();
         let inside = seen.contains(&Point::new(bounds.left.clone(), bounds.top.clone()))
             && seen.contains(&Point::new(bounds.right(), bounds.bottom()));
-        let speck = self.viewport.pixels_per_cell() == 1
+        let is_tiny = self.viewport.pixels_per_cell() == 1
             && &bounds.width * 3u32 < seen.width
             && &bounds.height * 3u32 < seen.height;
-        if !inside || speck {
+        if !inside || is_tiny {
             self.fit();
         }
     }

@@ -1,8 +1,9 @@
 //! The macrocell file that a long run keeps up to date.
 
-use crate::failure::{Failure, Result};
+use super::{paths, rescue};
+use crate::console::message;
 use crate::flags::Common;
-use crate::{input, message, output, save};
+use crate::process::failure::{Failure, Result};
 use hashlife::{BigUint, Format, OutputFile, Pattern, Progress, WriteOptions};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -27,7 +28,7 @@ impl Checkpoint {
     /// Checks that the file can be written, and warns if it holds another run than `input`.
     pub fn new(path: &Path, every: Duration, input: &Path, common: &Common) -> Result<Checkpoint> {
         let name = path.display();
-        if output::is_stdout(path) {
+        if paths::is_stdout(path) {
             return Err(Failure::new(
                 "a checkpoint needs a file, not standard output",
             ));
@@ -37,14 +38,14 @@ impl Checkpoint {
             return Err(failure.hint("end its name in .mc or .mc.gz"));
         }
         OutputFile::check(path)?;
-        if path.is_file() && (input::is_stdin(input) || !output::same_file(path, input)) {
+        if path.is_file() && (paths::is_stdin(input) || !paths::same_file(path, input)) {
             message::warning(format!(
                 "{name} will be replaced; to resume, give it as the input"
             ));
         }
         Ok(Checkpoint {
             path: path.into(),
-            options: save::macrocell(common),
+            options: rescue::macrocell(common),
             every,
             last_write: Instant::now(),
             saved: None,

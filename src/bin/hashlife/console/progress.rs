@@ -1,32 +1,16 @@
 //! A line on the terminal that shows how long work is going.
 
-use crate::{message, values};
+use super::{message, status_line, text};
+use crate::values;
 use hashlife::BigUint;
-use indicatif::{ProgressBar, ProgressStyle};
 use num_traits::ToPrimitive;
 use std::io::IsTerminal;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// Work that is over sooner than this shows nothing.
 const DELAY: Duration = Duration::from_millis(500);
+/// The least time between two redraws.
 const REFRESH: Duration = Duration::from_millis(100);
-
-/// The line that is on the terminal now.
-static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
-
-fn line() -> MutexGuard<'static, Option<ProgressBar>> {
-    LINE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Takes the line off the terminal while something else is written.
-pub fn suspend<T>(write: impl FnOnce() -> T) -> T {
-    let bar = line().clone();
-    match bar {
-        Some(bar) => bar.suspend(write),
-        None => write(),
-    }
-}
 
 /// The progress line. It shows only on a terminal and without `--quiet`, and is erased on drop.
 pub struct Status {
@@ -53,20 +37,13 @@ impl Status {
         }
         self.due = Some(Instant::now() + REFRESH);
         let elapsed = values::show_time(Duration::from_secs(self.start.elapsed().as_secs()));
-        let text = format!("[{elapsed}] {}", message::safe(&text()));
-        let bar = || {
-            let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
-            ProgressBar::no_length().with_style(style)
-        };
-        line().get_or_insert_with(bar).set_message(text);
+        status_line::show(format!("[{elapsed}] {}", text::safe(&text())));
     }
 }
 
 impl Drop for Status {
     fn drop(&mut self) {
-        if let Some(bar) = line().take() {
-            bar.finish_and_clear();
-        }
+        status_line::clear();
     }
 }
 
@@ -75,7 +52,7 @@ pub struct RunStatus {
     status: Status,
     from: BigUint,
     to: BigUint,
-    pace: Pace,
+    rate: RateEstimate,
 }
 
 impl RunStatus {
@@ -85,17 +62,17 @@ impl RunStatus {
             status: Status::start(),
             from: from.clone(),
             to: to.clone(),
-            pace: Pace::default(),
+            rate: RateEstimate::default(),
         }
     }
 
-    /// Shows the generation, the memory in use and, at a steady pace, the time left.
+    /// Shows the generation, the memory in use and, at a steady rate, the time left.
     pub fn update(&mut self, progress: &hashlife::Progress) {
         let start = self.status.start;
         self.status.update(|| {
             let generation = progress.generation();
             let done = share(&(generation - &self.from), &(&self.to - &self.from));
-            let left = self.pace.time_left(start.elapsed().as_secs_f64(), done);
+            let left = self.rate.time_left(start.elapsed().as_secs_f64(), done);
             let left = left.map(|left| format!(", about {} left", values::show_time(left)));
             format!(
                 "generation {} ({:.0}%), {}{}",
@@ -117,23 +94,24 @@ fn share(part: &BigUint, whole: &BigUint) -> f64 {
 
 /// The seconds at which a run reached each share of its generations.
 #[derive(Default)]
-struct Pace(Vec<(f64, f64)>);
+struct RateEstimate(Vec<(f64, f64)>);
 
-impl Pace {
-    /// An estimate, if the pace was much the same in the last two thirds of the run so far.
+impl RateEstimate {
+    /// An estimate, if the rate was much the same in the last two thirds of the run so far.
     ///
     /// Hashlife often speeds up or slows down by orders of magnitude, and then any figure misleads.
     fn time_left(&mut self, now: f64, done: f64) -> Option<Duration> {
         // Samples 2% apart in time are enough, and stay few however long the run is.
-        let is_news = |&(time, share): &(f64, f64)| done > share && now > time * 1.02;
-        if self.0.last().is_none_or(is_news) {
+        let is_worth_keeping = |&(time, share): &(f64, f64)| done > share && now > time * 1.02;
+        if self.0.last().is_none_or(is_worth_keeping) {
             self.0.push((now, done));
         }
         let by = |time: f64| self.0.iter().rfind(|sample| sample.0 <= time);
         let (first, middle, last) = (by(now / 3.0)?, by(now / 1.5)?, by(now)?);
-        let pace = |a: &(f64, f64), b: &(f64, f64)| (b.1 - a.1) / (b.0 - a.0);
-        let steady = (0.75..=1.33).contains(&(pace(middle, last) / pace(first, middle)));
-        let left = (1.0 - last.1) / pace(first, last) - (now - last.0);
+        let rate = |a: &(f64, f64), b: &(f64, f64)| (b.1 - a.1) / (b.0 - a.0);
+        // Within a third of each other counts as much the same.
+        let steady = (0.75..=1.33).contains(&(rate(middle, last) / rate(first, middle)));
+        let left = (1.0 - last.1) / rate(first, last) - (now - last.0);
         let believable = (1.0..365.0 * 86_400.0).contains(&left);
         (steady && believable).then(|| Duration::from_secs(left.round() as u64))
     }
@@ -145,9 +123,9 @@ mod tests {
 
     /// The estimate after a minute of a run whose progress is this function of the seconds.
     fn estimate(done: impl Fn(f64) -> f64) -> Option<Duration> {
-        let mut pace = Pace::default();
+        let mut rate = RateEstimate::default();
         let seconds = (1..=60).map(f64::from);
-        seconds.fold(None, |_, now| pace.time_left(now, done(now)))
+        seconds.fold(None, |_, now| rate.time_left(now, done(now)))
     }
 
     #[test]

@@ -4,44 +4,24 @@
 //! trusted to notice the token and wind up. Otherwise there is nothing to lose, and the watcher
 //! ends the process, so reading a slow pipe or a huge file needs no checks of its own.
 
-use crate::failure::{self, Exit, Failure};
-use crate::values;
+use super::failure;
+use super::failure::Failure;
+use super::request::{WATCH, signalled, state, to_stop};
 use hashlife::CancelToken;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::Once;
+use std::sync::atomic::Ordering::SeqCst;
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// How often the watcher looks, which is too short a delay for a person to notice.
 const POLL: Duration = Duration::from_millis(10);
-/// `timeout` and some shells deliver one signal twice, which is not a second Ctrl-C.
-const ECHO: Duration = Duration::from_millis(50);
+/// `timeout` and some shells deliver one signal twice, which is not a second Ctrl-C. This is
+/// longer than that takes, and shorter than a person takes to press the keys again.
+const DUPLICATE_SIGNAL: Duration = Duration::from_millis(50);
 /// How long a command without a hold has to take one, or to finish, once it is told to stop.
 const GRACE: Duration = Duration::from_millis(200);
-
-#[derive(Default)]
-struct Watch {
-    token: CancelToken,
-    /// The signal that has arrived, or 0.
-    signal: Arc<AtomicUsize>,
-    /// Once this is set, a signal ends the process from its handler.
-    impatient: Arc<AtomicBool>,
-    state: Mutex<State>,
-}
-
-#[derive(Default)]
-struct State {
-    holds: usize,
-    /// When the clock started, and how long it may run.
-    time_limit: Option<(Instant, Duration)>,
-}
-
-static WATCH: LazyLock<Watch> = LazyLock::new(Watch::default);
-
-fn state() -> MutexGuard<'static, State> {
-    WATCH.state.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A promise to watch [`Hold::token`], and to finish soon after it is cancelled.
 pub struct Hold(());
@@ -72,39 +52,6 @@ pub fn set_time_limit(limit: Option<Duration>) {
     watch();
 }
 
-/// Whether a signal has arrived.
-pub fn signalled() -> bool {
-    WATCH.signal.load(SeqCst) != 0
-}
-
-/// Whether a signal has arrived or the time is up.
-pub fn requested() -> bool {
-    signalled() || state().is_out_of_time()
-}
-
-/// Why the work was stopped.
-pub fn failure() -> Failure {
-    match WATCH.signal.load(SeqCst) as i32 {
-        0 => match state().time_limit {
-            Some((_, limit)) => {
-                let limit = values::show_time(limit);
-                Failure::with_exit(Exit::Exhausted, format!("the time limit of {limit} is up"))
-            }
-            None => Failure::with_exit(Exit::Exhausted, "stopped"),
-        },
-        SIGINT => Failure::with_exit(Exit::Interrupted, "interrupted"),
-        SIGTERM => Failure::with_exit(Exit::Terminated, "terminated"),
-        _ => Failure::with_exit(Exit::HungUp, "the terminal was closed"),
-    }
-}
-
-impl State {
-    fn is_out_of_time(&self) -> bool {
-        self.time_limit
-            .is_some_and(|(start, limit)| start.elapsed() >= limit)
-    }
-}
-
 fn watch() {
     static STARTED: Once = Once::new();
     STARTED.call_once(|| {
@@ -119,7 +66,7 @@ fn watch() {
 
 fn catch(signal: i32) {
     // These fail only for signals that cannot be caught.
-    let _ = flag::register_conditional_shutdown(signal, 128 + signal, WATCH.impatient.clone());
+    let _ = flag::register_conditional_shutdown(signal, 128 + signal, WATCH.exit_on_signal.clone());
     let _ = flag::register_usize(signal, WATCH.signal.clone(), signal as usize);
 }
 
@@ -131,7 +78,8 @@ fn catch_hangup() {
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
     let ignored = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
     if ignored.is_some_and(|ignored| ignored >> (SIGHUP - 1) & 1 == 0) {
-        // A hangup comes from both the shell and the kernel, so a second one is not impatience.
+        // A hangup comes from both the shell and the kernel, so a second one must not end the
+        // process as a second Ctrl-C does.
         let _ = flag::register_usize(SIGHUP, WATCH.signal.clone(), SIGHUP as usize);
     }
 }
@@ -140,15 +88,17 @@ fn watcher() {
     let (mut since_signal, mut unheld) = (Duration::ZERO, Duration::ZERO);
     loop {
         thread::sleep(POLL);
-        if !requested() {
+        if !to_stop() {
             continue;
         }
         WATCH.token.cancel();
         if signalled() {
             since_signal += POLL;
-            WATCH.impatient.store(since_signal >= ECHO, SeqCst);
+            WATCH
+                .exit_on_signal
+                .store(since_signal >= DUPLICATE_SIGNAL, SeqCst);
         }
-        let failure = failure();
+        let failure = Failure::stopped();
         // The lock stays held to the end, so that no file is begun as the process goes.
         let state = state();
         let due = state.holds == 0 && (signalled() || state.is_out_of_time());
@@ -162,5 +112,5 @@ fn watcher() {
 /// Makes a write past `ulimit -f` an error to report, where it would have killed the process.
 pub fn survive_file_size_limit() {
     #[cfg(unix)]
-    let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    let _ = flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
 }

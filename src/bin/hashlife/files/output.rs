@@ -1,7 +1,9 @@
 //! Where results go: standard output, or a file that is replaced whole or not at all.
 
-use crate::failure::{Failure, Result};
-use crate::{input, progress, stop};
+use super::paths;
+use crate::console::status_line;
+use crate::process::failure::{Failure, Result};
+use crate::process::{request, stop};
 use hashlife::OutputFile;
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
@@ -11,7 +13,7 @@ const STDOUT: &str = "standard output";
 
 /// Prints some text and a newline on standard output.
 pub fn print(text: impl Display) -> Result<()> {
-    progress::suspend(|| {
+    status_line::suspend(|| {
         let mut stdout = BufWriter::new(io::stdout().lock());
         writeln!(stdout, "{text}").and_then(|()| stdout.flush())
     })
@@ -23,32 +25,6 @@ pub fn stdout_failure(error: io::Error) -> Failure {
     Failure::io(STDOUT, &error)
 }
 
-/// Whether a path is one of the names of standard output.
-pub fn is_stdout(path: &Path) -> bool {
-    ["-", "/dev/stdout", "/dev/fd/1"]
-        .iter()
-        .any(|name| path.as_os_str() == *name)
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-pub fn same_file(a: &Path, b: &Path) -> bool {
-    resolved(a) == resolved(b)
-}
-
-/// A path made absolute, and free of links as far as it exists.
-pub fn resolved(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let real = |part: &Path| {
-        Some(
-            part.canonicalize()
-                .ok()?
-                .join(absolute.strip_prefix(part).ok()?),
-        )
-    };
-    let found = absolute.ancestors().find_map(real);
-    found.map_or_else(|| absolute.clone(), |path| path.components().collect())
-}
-
 /// An OUTPUT that was found to be writable.
 pub struct Destination {
     /// `None` for standard output.
@@ -58,7 +34,7 @@ pub struct Destination {
 impl Destination {
     /// Checks a path, or `-`, without changing anything. Do this before the work.
     pub fn new(path: &Path) -> Result<Destination> {
-        if is_stdout(path) {
+        if paths::is_stdout(path) {
             return Ok(Destination { path: None });
         }
         OutputFile::check(path)?;
@@ -78,7 +54,7 @@ impl Destination {
         content: impl FnOnce(&mut dyn Write) -> hashlife::Result<T>,
     ) -> Result<T> {
         // A stream can block for ever and leaves nothing to clear up, so it gets no hold.
-        let is_file = self.path().is_some_and(|path| !input::is_stream(path));
+        let is_file = self.path().is_some_and(|path| !paths::is_stream(path));
         let _hold = is_file.then(stop::hold);
         let mut stopped = false;
         let fill = |sink: &mut dyn Write| -> hashlife::Result<T> {
@@ -101,7 +77,7 @@ impl Destination {
             }),
         };
         outcome.map_err(|error| match stopped {
-            true => stop::failure(),
+            true => Failure::stopped(),
             false => Failure::from(error).about(self),
         })
     }
@@ -124,7 +100,7 @@ struct Stoppable<'a> {
 
 impl Write for Stoppable<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if stop::requested() {
+        if request::to_stop() {
             *self.stopped = true;
             return Err(io::Error::other("stopped"));
         }

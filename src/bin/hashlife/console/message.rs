@@ -1,6 +1,6 @@
-//! Notes, warnings and errors on standard error, with users' text made safe for a terminal.
+//! Notes, warnings and errors on standard error.
 
-use crate::progress;
+use super::{status_line, text};
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -43,7 +43,7 @@ pub fn hint(text: impl Display) {
 
 /// A line with no label.
 pub fn plain(text: impl Display) {
-    write_line(&safe(&text.to_string()));
+    write_line(&text::safe(&text.to_string()));
 }
 
 const RED: u8 = 31;
@@ -52,7 +52,7 @@ const CYAN: u8 = 36;
 
 fn labelled(label: &str, colour: u8, text: impl Display) {
     // Later lines are indented, so that no file's name can pass for a message of its own.
-    let lines: Vec<String> = text.to_string().lines().map(safe).collect();
+    let lines: Vec<String> = text.to_string().lines().map(text::safe).collect();
     let text = lines.join("\n  ");
     let coloured = std::io::stderr().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
@@ -66,34 +66,5 @@ fn labelled(label: &str, colour: u8, text: impl Display) {
 
 fn write_line(line: &str) {
     // If standard error is gone there is nobody to tell, and the work should go on.
-    let _ = progress::suspend(|| std::io::stderr().write_all(format!("{line}\n").as_bytes()));
-}
-
-/// Whether a character can drive a terminal, or reorder the text around it.
-pub fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Text for one line of a terminal: tabs become spaces, and other controls are spelled out.
-pub fn safe(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '\t' => shown.push(' '),
-            _ if is_unsafe(c) => shown.extend(c.escape_default()),
-            _ => shown.push(c),
-        }
-    }
-    shown
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn controls_are_spelled_out_and_letters_are_kept() {
-        assert_eq!(
-            super::safe("Gödel\t\x1b[2J\r\n\u{9b}\u{202e}"),
-            r"Gödel \u{1b}[2J\r\n\u{9b}\u{202e}"
-        );
-    }
+    let _ = status_line::suspend(|| std::io::stderr().write_all(format!("{line}\n").as_bytes()));
 }

@@ -1,8 +1,12 @@
 //! Why a command did not succeed, and how the process ends.
 
-use crate::{message, stop};
-use hashlife::{ErrorKind, Reason};
+use super::request::{WATCH, state};
+use crate::console::message;
+use crate::values;
+use hashlife::{BigUint, ErrorKind, Reason};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::Mutex;
+use std::sync::atomic::Ordering::SeqCst;
 
 /// The outcome of a command, or of a step in one.
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -60,6 +64,22 @@ impl Failure {
         }
     }
 
+    /// Why the work was stopped.
+    pub fn stopped() -> Failure {
+        match WATCH.signal.load(SeqCst) as i32 {
+            0 => match state().time_limit {
+                Some((_, limit)) => {
+                    let limit = values::show_time(limit);
+                    Failure::with_exit(Exit::Exhausted, format!("the time limit of {limit} is up"))
+                }
+                None => Failure::with_exit(Exit::Exhausted, "stopped"),
+            },
+            SIGINT => Failure::with_exit(Exit::Interrupted, "interrupted"),
+            SIGTERM => Failure::with_exit(Exit::Terminated, "terminated"),
+            _ => Failure::with_exit(Exit::HungUp, "the terminal was closed"),
+        }
+    }
+
     /// What the operating system said about a file.
     pub fn io(file: impl std::fmt::Display, error: &std::io::Error) -> Failure {
         match error.kind() {
@@ -74,9 +94,12 @@ impl Failure {
         self
     }
 
-    /// Adds a clause to the message.
-    pub fn and(mut self, clause: impl std::fmt::Display) -> Failure {
-        self.message = self.message.map(|message| format!("{message}; {clause}"));
+    /// Adds to a stop how far the run got. A refusal stays as it is.
+    pub fn reached(mut self, generation: &BigUint) -> Failure {
+        if let Some(message) = self.message.as_mut().filter(|_| self.exit != Exit::Refused) {
+            *message += "; the last complete generation is ";
+            *message += &values::show_count(generation);
+        }
         self
     }
 
@@ -123,7 +146,7 @@ impl Failure {
 impl From<hashlife::Error> for Failure {
     fn from(error: hashlife::Error) -> Failure {
         let mut failure = match error.kind() {
-            ErrorKind::Cancelled => stop::failure(),
+            ErrorKind::Cancelled => Failure::stopped(),
             ErrorKind::Memory => Failure::with_exit(Exit::Exhausted, error.to_string()),
             _ if error.io_kind() == Some(std::io::ErrorKind::BrokenPipe) => {
                 Failure::silent(Exit::ClosedPipe)
@@ -149,10 +172,10 @@ fn advice(reason: &Reason) -> Option<&'static str> {
     })
 }
 
-/// Reports the outcome and ends the process. Of two threads that call this, only one is heard.
+/// Reports the outcome and ends the process. Of two threads that call this, only one reports.
 pub fn exit(outcome: Result<()>) -> ! {
-    static LAST_WORD: Mutex<()> = Mutex::new(());
-    let _held = LAST_WORD.lock();
+    static EXITING: Mutex<()> = Mutex::new(());
+    let _held = EXITING.lock();
     std::process::exit(outcome.map_or_else(
         |failure| {
             failure.report();

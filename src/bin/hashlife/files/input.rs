@@ -1,8 +1,9 @@
 //! What an INPUT can be: a file, standard input, an apgcode or a built-in pattern.
 
-use crate::failure::{Failure, Result};
+use super::paths;
+use crate::console::message;
 use crate::flags::Common;
-use crate::message;
+use crate::process::failure::{Failure, Result};
 use hashlife::{Format, Loaded, ReadOptions, catalog};
 use std::io::{self, ErrorKind, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -38,7 +39,7 @@ impl Common {
 }
 
 fn read(input: &Path, name: &str, options: &ReadOptions) -> Result<Loaded> {
-    if is_stdin(input) {
+    if paths::is_stdin(input) {
         if io::stdin().is_terminal() {
             message::note("reading a pattern from the keyboard; end it with Ctrl-D");
         }
@@ -74,28 +75,15 @@ fn read(input: &Path, name: &str, options: &ReadOptions) -> Result<Loaded> {
 
 /// What to call an INPUT in a message.
 pub fn name(input: &Path) -> String {
-    match is_stdin(input) {
+    match paths::is_stdin(input) {
         true => "standard input".into(),
         false => input.display().to_string(),
     }
 }
 
-/// Whether the INPUT is `-`.
-pub fn is_stdin(input: &Path) -> bool {
-    input.as_os_str() == "-"
-}
-
-/// Whether a path is `-`, a pipe or a device: something that is used once, in place.
-pub fn is_stream(path: &Path) -> bool {
-    is_stdin(path)
-        || path
-            .metadata()
-            .is_ok_and(|found| !found.is_file() && !found.is_dir())
-}
-
 /// Refuses a list of inputs that would read standard input twice.
 pub fn check_stdin_once(inputs: &[PathBuf]) -> Result<()> {
-    match inputs.iter().filter(|input| is_stdin(input)).count() {
+    match inputs.iter().filter(|input| paths::is_stdin(input)).count() {
         0 | 1 => Ok(()),
         _ => Err(Failure::new("only one input can be standard input (-)")),
     }

@@ -1,13 +1,13 @@
-//! An OUTPUT that holds a pattern: its format, the checks before a run, and the rescue after one.
+//! An OUTPUT that holds a pattern: its format, and the checks before a run.
 
-use crate::failure::{Failure, Result};
+use super::output::Destination;
+use crate::console::message;
 use crate::flags::Common;
-use crate::output::Destination;
-use crate::{input, message, stop};
+use crate::process::failure::{Failure, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hashlife::{BigUint, Format, Pattern, Rule, WriteOptions};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The value of `--format`.
 #[derive(Clone, Copy)]
@@ -104,57 +104,4 @@ impl PatternOutput {
         }
         Ok(())
     }
-}
-
-/// The memory that a run sets aside for writing macrocell while its universe is still there.
-pub fn scratch(common: &Common) -> u64 {
-    common.memory() / 16
-}
-
-/// How to write a macrocell file within that memory.
-pub fn macrocell(common: &Common) -> WriteOptions {
-    WriteOptions::new()
-        .format(Format::Macrocell)
-        .memory(scratch(common))
-}
-
-/// Saves a result that could not go where it was meant to, and adds its place to the failure.
-///
-/// It becomes a new macrocell file beside the one intended, or else in the temporary folder.
-pub fn rescue(
-    pattern: &Pattern,
-    intended: Option<&Path>,
-    common: &Common,
-    failure: Failure,
-) -> Failure {
-    let _hold = stop::hold();
-    // After a failed write, the same disk is no place for it.
-    let beside = intended.filter(|path| !input::is_stream(path) && !failure.is_io());
-    let temporary = std::env::temp_dir().join(format!("hashlife-{}", std::process::id()));
-    let options = macrocell(common);
-    for path in beside.into_iter().chain([&*temporary]).filter_map(claim) {
-        if options.save(pattern, &path).is_ok() {
-            return failure.hint(format!("the result is kept in {}", path.display()));
-        }
-        let _ = std::fs::remove_file(path);
-    }
-    failure
-}
-
-/// Makes a new, empty file named `STEM.mc`, or `STEM.2.mc` and so on if that is taken.
-fn claim(stem: &Path) -> Option<PathBuf> {
-    for number in 1.. {
-        let mut path = stem.as_os_str().to_owned();
-        path.push(if number == 1 {
-            ".mc".into()
-        } else {
-            format!(".{number}.mc")
-        });
-        match std::fs::File::create_new(&path) {
-            Ok(_) => return Some(path.into()),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-            Err(_) => break,
-        }
-    }
-    None
 }

@@ -1,0 +1,90 @@
+//! The command line: which command it names, or what is wrong with it.
+
+use crate::commands::{
+    compare, completions, convert, growth, identify, info, patterns, render, run, view,
+};
+use crate::console::{message, text};
+use crate::files::output;
+use crate::flags;
+use crate::process::failure::{Exit, Failure, Result};
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  hashlife run gosper.rle --gens 1e9       Count the cells after a billion generations
+  hashlife run glider --gens 4 --draw      Draw the result
+  hashlife convert in.txt out.rle          Turn a -/X picture into RLE
+  hashlife patterns                        List the patterns that are built in
+
+`hashlife COMMAND --help` has more examples.";
+
+/// Take a Game of Life pattern to any generation, exactly and fast
+#[derive(Parser)]
+#[command(name = "hashlife", bin_name = "hashlife", version, after_help = EXAMPLES)]
+#[command(max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// The help for each command is the comment on its `Args`.
+#[derive(clap::Subcommand)]
+enum Command {
+    Run(run::Args),
+    Convert(convert::Args),
+    Info(info::Args),
+    Identify(identify::Args),
+    Growth(growth::Args),
+    Compare(compare::Args),
+    Render(render::Args),
+    View(view::Args),
+    Patterns(patterns::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn execute(self) -> Result<()> {
+        match self {
+            Command::Run(args) => run::execute(args),
+            Command::Convert(args) => convert::execute(args),
+            Command::Info(args) => info::execute(args),
+            Command::Identify(args) => identify::execute(args),
+            Command::Growth(args) => growth::execute(args),
+            Command::Compare(args) => compare::execute(args),
+            Command::Render(args) => render::execute(args),
+            Command::View(args) => view::execute(args),
+            Command::Patterns(args) => patterns::execute(args),
+            Command::Completions(args) => completions::execute(args, Cli::command()),
+        }
+    }
+}
+
+/// Does what the process's arguments say.
+pub fn execute() -> Result<()> {
+    match parse_arguments() {
+        Ok(cli) => cli.command.execute(),
+        Err(error) => explain_usage(&error),
+    }
+}
+
+fn parse_arguments() -> std::result::Result<Cli, clap::Error> {
+    let matches = Cli::command().try_get_matches()?;
+    flags::apply_quiet(&matches);
+    Cli::from_arg_matches(&matches)
+}
+
+/// Prints the help, the version or a usage error.
+fn explain_usage(error: &clap::Error) -> Result<()> {
+    if !error.use_stderr() {
+        return error.print().map_err(output::stdout_failure);
+    }
+    // clap quotes arguments as they are, so if one could drive a terminal, the message is printed
+    // through the filter for users' text, which leaves it without colours.
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments.any(|word| word.to_string_lossy().contains(text::is_unsafe)) {
+        error.to_string().lines().for_each(message::plain);
+    } else {
+        let _ = error.print();
+    }
+    Err(Failure::silent(Exit::Refused))
+}

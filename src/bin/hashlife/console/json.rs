@@ -1,0 +1,59 @@
+//! JSON as one line that is safe to show on a terminal.
+
+use super::text;
+use serde_json::Value;
+use serde_json::ser::{Formatter, Serializer};
+use std::io::{self, Write};
+
+/// JSON on one line, with no final newline, that is safe to show on a terminal.
+pub fn line(value: &Value) -> String {
+    let mut line = Vec::new();
+    serde::Serialize::serialize(value, &mut Serializer::with_formatter(&mut line, OneLine))
+        .expect("a JSON value can be written to memory");
+    String::from_utf8(line).expect("JSON is UTF-8")
+}
+
+/// A space after each comma and colon, and an escape for the controls that JSON lets through.
+struct OneLine;
+
+impl Formatter for OneLine {
+    fn begin_array_value<W: Write + ?Sized>(&mut self, to: &mut W, first: bool) -> io::Result<()> {
+        to.write_all(if first { b"" } else { b", " })
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, to: &mut W, first: bool) -> io::Result<()> {
+        self.begin_array_value(to, first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, to: &mut W) -> io::Result<()> {
+        to.write_all(b": ")
+    }
+
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        to: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        text.chars().try_for_each(|c| match text::is_unsafe(c) {
+            true => write!(to, "\\u{:04x}", u32::from(c)),
+            false => write!(to, "{c}"),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn json_keeps_its_text_and_shows_no_controls() {
+        let value = json!({"name": "é\x1b\u{9b}\u{202e}\n", "list": [1, null]});
+        let text = line(&value);
+        assert_eq!(
+            text,
+            r#"{"name": "é\u001b\u009b\u202e\n", "list": [1, null]}"#
+        );
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), value);
+    }
+}

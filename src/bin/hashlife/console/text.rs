@@ -1,0 +1,60 @@
+//! Text for people: users' own text made safe for a terminal, and tables.
+
+/// Whether a character can drive a terminal, or reorder the text around it.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text for one line of a terminal: tabs become spaces, and other controls are spelled out.
+pub fn safe(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' => shown.push(' '),
+            _ if is_unsafe(c) => shown.extend(c.escape_default()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// Rows with their columns lined up and their text made safe. There is no final newline.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [impl AsRef<str>; N]>) -> String {
+    let safe_row = |row: [_; N]| row.map(|cell| safe(AsRef::as_ref(&cell)));
+    let rows: Vec<[String; N]> = rows.into_iter().map(safe_row).collect();
+    let width = |cell: &String| cell.chars().count();
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| width(&row[column]))
+            .max()
+            .unwrap_or(0)
+    });
+    let gap = if N > 2 { 2 } else { 1 };
+    let line = |row: &[String; N]| {
+        let mut line = String::new();
+        for (column, cell) in row.iter().enumerate() {
+            line += cell;
+            if column + 1 < N {
+                line += &" ".repeat(widths[column] - width(cell) + gap);
+            }
+        }
+        line.trim_end().to_string()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn controls_are_spelled_out_and_letters_are_kept() {
+        assert_eq!(
+            super::safe("Gödel\t\x1b[2J\r\n\u{9b}\u{202e}"),
+            r"Gödel \u{1b}[2J\r\n\u{9b}\u{202e}"
+        );
+    }
+}

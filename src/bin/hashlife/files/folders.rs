@@ -1,0 +1,116 @@
+//! Finds the pattern files in the folders among the inputs.
+
+use super::{input, paths};
+use crate::console::{message, text};
+use crate::process::failure::{Failure, Result};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// In a folder, these mark the files that hold patterns. A further `.gz` is allowed.
+const EXTENSIONS: [&str; 9] = [
+    "rle", "mc", "cells", "txt", "lif", "life", "mcl", "json", "zip",
+];
+
+/// One input of many.
+pub struct Entry {
+    /// What to load.
+    pub path: PathBuf,
+    /// Its path within the folder that was named, or its own name if it was named itself.
+    pub relative: PathBuf,
+}
+
+impl AsRef<Path> for Entry {
+    fn as_ref(&self) -> &Path {
+        &self.path
+    }
+}
+
+/// The input, if there is only one and it is no folder.
+pub fn lone(inputs: &[PathBuf]) -> Option<&Path> {
+    match inputs {
+        [input] if !is_folder(input) => Some(input),
+        _ => None,
+    }
+}
+
+fn is_folder(input: &Path) -> bool {
+    !paths::is_stdin(input) && input.is_dir()
+}
+
+/// The inputs in order, each folder replaced by the pattern files in and below it, sorted.
+pub fn expand(inputs: &[PathBuf]) -> Result<Vec<Entry>> {
+    expand_except(inputs, None)
+}
+
+/// Like [`expand`], but stays out of one subfolder, which is where the results go.
+pub fn expand_except(inputs: &[PathBuf], except: Option<&Path>) -> Result<Vec<Entry>> {
+    input::check_stdin_once(inputs)?;
+    let mut entries = Vec::new();
+    for path in inputs {
+        if !is_folder(path) {
+            entries.push(Entry {
+                path: path.clone(),
+                relative: path.file_name().unwrap_or_default().into(),
+            });
+            continue;
+        }
+        let before = entries.len();
+        let others = walk(path, Path::new(""), except, &mut entries);
+        let (folder, known) = (path.display(), EXTENSIONS.join(", ."));
+        if entries.len() == before {
+            return Err(
+                Failure::new(format!("{folder}: no pattern files in this folder")).hint(format!(
+                    "their names end in .{known} or .gz; give others by name"
+                )),
+            );
+        }
+        if others > 0 {
+            let others = text::counted(others, "file");
+            message::note(format!(
+                "{folder}: passed over {others} not named like a pattern"
+            ));
+        }
+    }
+    Ok(entries)
+}
+
+/// Adds the pattern files below a folder, and counts the other files. Hidden ones are ignored.
+fn walk(folder: &Path, relative: &Path, except: Option<&Path>, entries: &mut Vec<Entry>) -> usize {
+    let listing = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+    let Ok(mut listing) = listing else {
+        // Loading it fails in its turn, with the cause, and the rest of the batch goes on.
+        let (path, relative) = (folder.into(), relative.into());
+        entries.push(Entry { path, relative });
+        return 0;
+    };
+    listing.sort_by_key(fs::DirEntry::file_name);
+    let mut others = 0;
+    for item in listing {
+        let (path, relative) = (item.path(), relative.join(item.file_name()));
+        if item.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        }
+        // Links to folders are not followed, since they can loop.
+        if item.file_type().is_ok_and(|kind| kind.is_dir()) {
+            if except.is_none_or(|except| !paths::same_file(except, &path)) {
+                others += walk(&path, &relative, except, entries);
+            }
+        } else if stem(&relative) != relative && (path.is_file() || !path.exists()) {
+            entries.push(Entry { path, relative });
+        } else {
+            others += 1;
+        }
+    }
+    others
+}
+
+/// A path without its `.gz` and its pattern extension.
+pub fn stem(path: &Path) -> PathBuf {
+    let without = |path: &Path, known: &[&str]| match path.extension() {
+        Some(found) if known.iter().any(|name| found.eq_ignore_ascii_case(name)) => {
+            path.with_extension("")
+        }
+        _ => path.into(),
+    };
+    without(&without(path, &["gz"]), &EXTENSIONS)
+}

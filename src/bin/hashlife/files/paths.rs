@@ -1,0 +1,42 @@
+//! What a path leads to.
+
+use std::path::{Path, PathBuf};
+
+/// Whether the INPUT is `-`.
+pub fn is_stdin(input: &Path) -> bool {
+    input.as_os_str() == "-"
+}
+
+/// Whether a path is `-`, a pipe or a device: something that is used once, in place.
+pub fn is_stream(path: &Path) -> bool {
+    is_stdin(path)
+        || path
+            .metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_dir())
+}
+
+/// Whether a path is one of the names of standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    ["-", "/dev/stdout", "/dev/fd/1"]
+        .iter()
+        .any(|name| path.as_os_str() == *name)
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    resolved(a) == resolved(b)
+}
+
+/// A path made absolute, and free of links as far as it exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let real = |part: &Path| {
+        Some(
+            part.canonicalize()
+                .ok()?
+                .join(absolute.strip_prefix(part).ok()?),
+        )
+    };
+    let found = absolute.ancestors().find_map(real);
+    found.map_or_else(|| absolute.clone(), |path| path.components().collect())
+}

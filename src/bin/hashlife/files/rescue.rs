@@ -1,0 +1,67 @@
+//! Keeps the result of a run that could not be saved where it was meant to go.
+
+use super::paths;
+use crate::flags::Common;
+use crate::process::failure::Failure;
+use crate::process::stop;
+use hashlife::{Format, Pattern, WriteOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The memory that a run sets aside for writing macrocell while its universe is still there. This
+/// is a chosen share: with too little, the file only repeats some of its small squares.
+pub fn scratch(common: &Common) -> u64 {
+    common.memory() / 16
+}
+
+/// How to write a macrocell file within that memory.
+pub fn macrocell(common: &Common) -> WriteOptions {
+    WriteOptions::new()
+        .format(Format::Macrocell)
+        .memory(scratch(common))
+}
+
+/// Saves a result that could not go where it was meant to, and adds its place to the failure.
+///
+/// It becomes a new macrocell file beside the one intended, or else in the temporary folder.
+pub fn rescue(
+    pattern: &Pattern,
+    intended: Option<&Path>,
+    common: &Common,
+    failure: Failure,
+) -> Failure {
+    let _hold = stop::hold();
+    // After a failed write, the same disk is no place for it.
+    let beside = intended.filter(|path| !paths::is_stream(path) && !failure.is_io());
+    let temporary = std::env::temp_dir().join(format!("hashlife-{}", std::process::id()));
+    let options = macrocell(common);
+    for path in beside
+        .into_iter()
+        .chain([&*temporary])
+        .filter_map(create_numbered)
+    {
+        if options.save(pattern, &path).is_ok() {
+            return failure.hint(format!("the result is kept in {}", path.display()));
+        }
+        let _ = std::fs::remove_file(path);
+    }
+    failure
+}
+
+/// Makes a new, empty file named `STEM.mc`, or `STEM.2.mc` and so on if that is taken.
+fn create_numbered(stem: &Path) -> Option<PathBuf> {
+    for number in 1.. {
+        let mut path = stem.as_os_str().to_owned();
+        path.push(if number == 1 {
+            ".mc".into()
+        } else {
+            format!(".{number}.mc")
+        });
+        match std::fs::File::create_new(&path) {
+            Ok(_) => return Some(path.into()),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(_) => break,
+        }
+    }
+    None
+}
