@@ -37,6 +37,10 @@ pub enum Reason {
     UnknownFormat,
     /// The pattern is too large to list or draw cell by cell. Macrocell holds any pattern.
     TooManyCells,
+    /// An [`Input`](crate::Input) is the name of neither a file nor a built-in pattern.
+    UnknownInput,
+    /// A [`Checkpoint`](crate::Checkpoint) has a file name that belongs to another format.
+    NotMacrocell,
 }
 
 /// What went wrong, and where.

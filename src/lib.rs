@@ -33,15 +33,28 @@
 //! | To | Use |
 //! |---|---|
 //! | read or write files, with warnings and options | [`ReadOptions`], [`WriteOptions`] |
+//! | read whatever a user names: a file, an apgcode or a built-in pattern | [`Input`] |
 //! | run another rule, or a bounded grid | [`Rule`], [`Pattern::with_rule`] |
 //! | watch or stop a long run | [`Universe::advance_with`], [`CancelToken`] |
+//! | save a long run as it goes, to resume it | [`Checkpoint`] |
 //! | find a period, a census or a growth rate | [`analysis`] |
 //! | draw a picture, an animation or a plot | [`render`] |
+//! | plan a looping animation, or drive a live viewer | [`playback`] |
+//! | give an answer as JSON | [`report`] |
 //! | get a classic pattern by name | [`catalog`] |
 //!
+//! A count that has no upper bound, such as a number of generations, can be passed as any integer
+//! type or as a [`BigUint`]. A negative one is an [`ErrorKind::Input`] error, which comes from the
+//! call that does the work if it was given to a builder. Only a constructor that can never report
+//! an error, such as [`Rect::new`], demands an unsigned type. Quantities that the machine bounds,
+//! such as bytes, threads, pixels and frames, are plain unsigned integers.
+//!
 //! The library never prints or exits, and bad input is an [`Error`], whose [`ErrorKind`] tells it
-//! from a limit, cancellation or a failed write. Hashlife is fast where a pattern repeats itself
-//! in space or time; a pattern that stays chaotic costs in proportion to its area and generations.
+//! from a limit, cancellation or a failed write. Where the caller could put it right, it also has a
+//! [`Reason`].
+//!
+//! Hashlife is fast where a pattern repeats itself in space or time; a pattern that stays chaotic
+//! costs in proportion to its area and generations.
 //! Larger than Life and the von Neumann 29-state family are not supported.
 //!
 //! With `default-features = false`, the command and its dependencies are not built.
@@ -50,24 +63,30 @@ pub mod analysis;
 mod argument;
 mod cancel;
 pub mod catalog;
+mod checkpoint;
 mod count;
 mod engine;
 mod error;
 mod format;
 mod geometry;
+mod input;
 mod io;
 mod pattern;
+pub mod playback;
 pub mod render;
+pub mod report;
 mod rule;
 mod small_rect;
 mod tree;
 mod universe;
 
 pub use cancel::CancelToken;
+pub use checkpoint::Checkpoint;
 pub use count::parse_count;
 pub use error::{Error, ErrorKind, Reason, Result};
 pub use format::{Format, Loaded, ReadOptions, WriteOptions};
 pub use geometry::{Point, Rect, Symmetry};
+pub use input::Input;
 pub use io::machine::default_memory;
 pub use io::output::OutputFile;
 pub use num_bigint::{BigInt, BigUint};

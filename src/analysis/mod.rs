@@ -16,7 +16,7 @@
 //! ```
 //!
 //! Each question has a form that reports progress and can be cancelled, such as
-//! [`Analyzer::identify_with`].
+//! [`Analyzer::identify_with`]. The answers serialize as [`report`](crate::report) describes.
 
 // What the searches share: settings, a budget of work, and ways to look at cells.
 mod analyzer;

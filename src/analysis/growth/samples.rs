@@ -4,6 +4,7 @@ use super::spacing::{Spacing, log10};
 use crate::argument::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
+use crate::pattern::Pattern;
 use crate::universe::{Progress, Universe};
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -28,7 +29,10 @@ pub struct Sample {
 impl Sample {
     /// The size of what a universe holds now.
     pub fn of(universe: &Universe) -> Sample {
-        let pattern = universe.pattern();
+        Sample::of_pattern(&universe.pattern())
+    }
+
+    pub(crate) fn of_pattern(pattern: &Pattern) -> Sample {
         Sample {
             generation: pattern.generation().clone(),
             population: pattern.population(),

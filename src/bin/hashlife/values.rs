@@ -131,15 +131,6 @@ pub fn show_time(time: Duration) -> String {
     if text.is_empty() { "0s".into() } else { text }
 }
 
-/// A count for a line with little room: whole up to 20 digits, and then as `about 1.234e56`.
-pub fn show_count(count: &BigUint) -> String {
-    let digits = count.to_string();
-    match digits.len() {
-        ..=20 => digits,
-        length => format!("about {}.{}e{}", &digits[..1], &digits[1..4], length - 1),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -191,11 +182,5 @@ mod tests {
         assert!(point("--1,0").is_err());
         assert!(window("0,0,0,1").is_err());
         assert!(window("0,0,1,-1").is_err());
-    }
-
-    #[test]
-    fn long_counts_are_shortened() {
-        assert_eq!(show_count(&u64::MAX.into()), "18446744073709551615");
-        assert_eq!(show_count(&count("2^100").unwrap()), "about 1.267e30");
     }
 }

@@ -7,8 +7,8 @@ use crate::process::failure::{Exit, Failure, Result};
 use crate::process::stop;
 use crate::values;
 use hashlife::analysis::{Comparison, Transformation, UpTo};
-use hashlife::{BigUint, Pattern, Point, Symmetry};
-use serde_json::{Value, json};
+use hashlife::report::{Report, difference, rotation_and_flip};
+use hashlife::{BigUint, Point};
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -75,42 +75,20 @@ pub fn execute(args: Args) -> Result<()> {
     let hold = stop::hold();
     let analyzer = args.common.analyzer(&hold, args.max_gens.as_ref());
     let _hold = (up_to == UpTo::Phase).then_some(hold);
-    let (text, json, outcome) = match analyzer.compare(&a, &b, up_to)? {
-        Comparison::Same(by) => (describe(&by), transformation_json(&by), Ok(())),
-        Comparison::Different => {
-            let reason = reason(&a, &b, up_to);
-            let json = json!({"same": false, "reason": reason});
-            (
-                format!("different: {reason}"),
-                json,
-                Err(Failure::silent(Exit::Differ)),
-            )
-        }
+    let comparison = analyzer.compare(&a, &b, up_to)?;
+    output::print(match &comparison {
+        _ if args.json => json::line(&Report::comparison(&a, &b, up_to, &comparison)),
+        Comparison::Same(by) => describe(by),
+        Comparison::Different => format!("different: {}", difference(&a, &b, up_to)),
+        _ => "undecided".into(),
+    })?;
+    match comparison {
+        Comparison::Same(_) => Ok(()),
+        Comparison::Different => Err(Failure::silent(Exit::Differ)),
         _ => {
-            let failure =
-                Failure::with_exit(Exit::Exhausted, "neither became the other within the limit");
-            (
-                "undecided".into(),
-                json!({"same": null}),
-                Err(failure.hint("raise --max-gens")),
-            )
+            let message = "neither became the other within the limit";
+            Err(Failure::with_exit(Exit::Exhausted, message).hint("raise --max-gens"))
         }
-    };
-    output::print(if args.json { json::line(&json) } else { text })?;
-    outcome
-}
-
-/// A symmetry as `convert` takes it: degrees clockwise, then the coordinate to negate.
-fn rotation_and_flip(symmetry: Symmetry) -> (u32, Option<&'static str>) {
-    match symmetry {
-        Symmetry::Rotate90 => (90, None),
-        Symmetry::Rotate180 => (180, None),
-        Symmetry::Rotate270 => (270, None),
-        Symmetry::FlipX => (0, Some("x")),
-        Symmetry::FlipY => (0, Some("y")),
-        Symmetry::Transpose => (90, Some("x")),
-        Symmetry::AntiTranspose => (90, Some("y")),
-        _ => (0, None),
     }
 }
 
@@ -128,37 +106,5 @@ fn describe(by: &Transformation) -> String {
     match flags[..] {
         [] => "same".into(),
         _ => format!("same: {to} is {from} after {}", flags.join(" ")),
-    }
-}
-
-fn transformation_json(by: &Transformation) -> Value {
-    let (degrees, flip) = rotation_and_flip(by.symmetry);
-    json!({
-        "same": true,
-        "from": if by.reversed { "B" } else { "A" },
-        "generations": by.generations.to_string(),
-        "rotate": degrees,
-        "flip": flip,
-        "dx": by.shift.x.to_string(),
-        "dy": by.shift.y.to_string(),
-    })
-}
-
-/// The plainest way in which two patterns differ.
-fn reason(a: &Pattern, b: &Pattern, up_to: UpTo) -> String {
-    let populations = [a, b].map(|pattern| values::show_count(&pattern.population()));
-    if a.rule() != b.rule() {
-        format!("the rules are {} and {}", a.rule(), b.rule())
-    } else if up_to == UpTo::Phase {
-        "neither ever becomes the other".into()
-    } else if a.rule().alternates() && a.generation().bit(0) != b.generation().bit(0) {
-        "one generation is odd and one even, so their backgrounds differ".into()
-    } else if populations[0] != populations[1] {
-        format!(
-            "the populations are {} and {}",
-            populations[0], populations[1]
-        )
-    } else {
-        "the cells differ".into()
     }
 }

@@ -1,15 +1,14 @@
 //! `hashlife convert`: change the format of patterns, and crop, turn or move them on the way.
 
-use crate::console::report::Summary;
-use crate::console::{json, message, report, text};
+use crate::console::{json, message, text};
 use crate::files::out_dir::Job;
 use crate::files::save::{Encoding, PatternOutput};
 use crate::files::{input, out_dir, output, paths};
 use crate::flags::{Common, TimeLimit};
 use crate::process::failure::{Failure, Result};
 use crate::{batch, values};
+use hashlife::report::Report;
 use hashlife::{Pattern, Point, Rect, Symmetry};
-use serde_json::json;
 use std::path::{Path, PathBuf};
 
 const USAGE: &str = "\
@@ -117,11 +116,10 @@ fn convert(args: &Args, job: &Job, common: &Common) -> Result<Option<String>> {
         common.memory(),
     )?;
     output.save(&pattern)?;
-    Ok(args.json.then(|| {
-        let (file, output) = (job.input.to_string_lossy(), job.output.to_string_lossy());
-        let names = json!({"file": file, "output": output});
-        json::line(&report::merged([names, Summary::of(&pattern).json()]))
-    }))
+    let report = Report::pattern(&pattern)
+        .file(&job.input)
+        .output(&job.output);
+    Ok(args.json.then(|| json::line(&report)))
 }
 
 fn transform(args: &Args, mut pattern: Pattern, name: &str, memory: u64) -> Result<Pattern> {
@@ -173,9 +171,7 @@ fn convert_all(args: &Args, folder: &Path, encoding: Encoding) -> Result<()> {
         },
         |job, outcome| match outcome {
             Ok(Some(line)) => output::print(line),
-            Err(failure) if args.json => {
-                output::print(report::failure_line(&job.input, failure.message()))
-            }
+            Err(failure) if args.json => output::print_json_failure(&job.input, failure),
             _ => Ok(()),
         },
     )?;

@@ -1,7 +1,7 @@
 //! `hashlife growth`: population and bounds over time, as a table or a plot.
 
 use crate::console::progress::RunStatus;
-use crate::console::{json, message, report};
+use crate::console::{json, message};
 use crate::files::output::Destination;
 use crate::files::{image, input, output, paths};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
@@ -11,8 +11,8 @@ use crate::values;
 use clap::ValueEnum;
 use hashlife::analysis::{Growth, Sample, Spacing};
 use hashlife::render::{Plot, Theme};
+use hashlife::report::{Report, short_count};
 use hashlife::{BigUint, Pattern};
-use serde_json::json;
 use std::io::{IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -82,6 +82,18 @@ enum Form {
 type File = (Destination, Form);
 
 impl Args {
+    fn spacing(&self) -> Spacing {
+        match self.linear {
+            true => Spacing::Linear,
+            false => Spacing::Logarithmic,
+        }
+    }
+
+    /// A number too large to hold is also past the library's limit, which then refuses it.
+    fn points(&self) -> usize {
+        usize::try_from(&self.points).unwrap_or(usize::MAX)
+    }
+
     /// What to write to the file, if there is one, and what to standard output, if anything.
     fn forms(&self) -> Result<(Option<File>, Option<Form>)> {
         let json = self.json.then_some(Form::Json);
@@ -112,20 +124,13 @@ impl Args {
 pub fn execute(args: Args) -> Result<()> {
     args.limit.start();
     let (file, printed) = args.forms()?;
-    let spacing = if args.linear {
-        Spacing::Linear
-    } else {
-        Spacing::Logarithmic
-    };
-    let times = spacing.generations(
-        &args.gens,
-        usize::try_from(&args.points).unwrap_or(usize::MAX),
-    )?;
+    // This refuses a bad number of points before the input is read.
+    args.spacing().generations(&BigUint::ZERO, args.points())?;
     let pattern = args.common.load(&args.input)?.pattern;
 
     // Rows are printed as they are found, so that a run that is stopped has still given those.
     let streams = printed == Some(Form::Csv);
-    let growth = measure(&args, &pattern, &times, streams)?;
+    let growth = measure(&args, &pattern, streams)?;
     stop::set_time_limit(None);
 
     let title = pattern
@@ -141,7 +146,11 @@ pub fn execute(args: Args) -> Result<()> {
                 .iter()
                 .try_for_each(|sample| writeln!(out, "{}", csv_row(sample)))?)
         }
-        Form::Json => Ok(writeln!(out, "{}", json_line(&pattern, &growth))?),
+        Form::Json => Ok(writeln!(
+            out,
+            "{}",
+            json::line(&Report::growth(pattern.rule(), &growth))
+        )?),
         Form::Svg => plot(&growth, &title, args.theme).write_svg(out),
         Form::Png => plot(&growth, &title, args.theme).write_png(out),
     };
@@ -157,8 +166,8 @@ pub fn execute(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// Samples the pattern at each of these times from its own generation.
-fn measure(args: &Args, pattern: &Pattern, times: &[BigUint], streams: bool) -> Result<Growth> {
+/// Samples the pattern and, if `streams`, prints each sample as a row of CSV.
+fn measure(args: &Args, pattern: &Pattern, streams: bool) -> Result<Growth> {
     let hold = stop::hold();
     let built = args.common.universe(&hold).build(pattern);
     let mut universe =
@@ -167,21 +176,21 @@ fn measure(args: &Args, pattern: &Pattern, times: &[BigUint], streams: bool) -> 
     if streams {
         output::print(CSV_HEADER)?;
     }
-    let mut done = &BigUint::ZERO;
-    let sample = |time| {
-        let run = universe.advance_with(time - done, |progress| {
-            status.update(progress);
-            ControlFlow::Continue(())
-        });
-        let sample = Sample::of(&universe);
-        run.map_err(|error| Failure::from(error).reached(&sample.generation))?;
-        if streams {
-            output::print(csv_row(&sample))?;
+    let mut printed = Ok(());
+    let (gens, points) = (args.gens.clone(), args.points());
+    let growth = Growth::measure_with(&mut universe, gens, points, args.spacing(), |progress| {
+        if let Some(run) = progress.run() {
+            status.update(run);
+        } else if let Some(sample) = progress.sample().filter(|_| streams) {
+            printed = output::print(csv_row(sample));
         }
-        done = time;
-        Ok(sample)
-    };
-    times.iter().map(sample).collect()
+        match printed {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
+    });
+    printed?;
+    growth.map_err(|error| Failure::from(error).reached(universe.generation()))
 }
 
 fn csv_row(sample: &Sample) -> String {
@@ -189,23 +198,6 @@ fn csv_row(sample: &Sample) -> String {
         format!("{},{}", rect.width, rect.height)
     });
     format!("{},{},{size}", sample.generation, sample.population)
-}
-
-fn json_line(pattern: &Pattern, growth: &Growth) -> String {
-    let sample = |sample: &Sample| {
-        json!({
-            "generation": sample.generation.to_string(),
-            "population": sample.population.to_string(),
-            "bounds": report::bounds(sample.bounds.as_ref()),
-        })
-    };
-    let fit = growth.fit();
-    json::line(&json!({
-        "rule": pattern.rule().to_string(),
-        "exponent": fit.as_ref().map(|fit| fit.exponent),
-        "fitted_from": fit.map(|fit| fit.from.to_string()),
-        "samples": Vec::from_iter(growth.samples().iter().map(sample)),
-    }))
 }
 
 fn plot(growth: &Growth, title: &str, theme: Theme) -> Plot {
@@ -229,7 +221,7 @@ fn describe_fit(growth: &Growth) -> String {
         Some(fit) => format!(
             "the fitted exponent is {:.3}, from generation {} on",
             (fit.exponent * 1000.0).round() / 1000.0 + 0.0,
-            values::show_count(&fit.from)
+            short_count(&fit.from)
         ),
         None if dies => "no exponent is fitted, since no cells are left".into(),
         None => "no exponent is fitted, since the samples are too few or too close together".into(),

@@ -1,14 +1,15 @@
 //! `hashlife identify`: what a pattern is, or what becomes of it.
 
-use crate::console::{json, message, report, text};
+use crate::console::{json, message, text};
+use crate::files::folders::Entry;
 use crate::files::{folders, input, output};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
 use crate::process::failure::{Failure, Result};
 use crate::process::stop;
 use crate::{batch, values};
-use hashlife::analysis::{Cycle, Ending, Identity, Kind, Object, Tally};
+use hashlife::analysis::{Cycle, Identity, Kind, Object, Tally};
+use hashlife::report::{Report, short_count};
 use hashlife::{BigUint, Rule};
-use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -57,7 +58,7 @@ pub fn execute(args: Args) -> Result<()> {
     if let Some(input) = folders::lone(&args.inputs) {
         let answer = Answer::find(&args, input, &args.common)?;
         output::print(match args.json {
-            true => json::line(&answer.json()),
+            true => json::line(&answer.report()),
             false => answer.details(),
         })?;
         answer.advise(&args);
@@ -67,19 +68,15 @@ pub fn execute(args: Args) -> Result<()> {
         &folders::expand(&args.inputs)?,
         &args.common,
         |entry, common| Answer::find(&args, &entry.path, common),
-        |entry, outcome| {
-            let file = entry.path.to_string_lossy();
-            match outcome {
-                Ok(answer) if args.json => {
-                    let line = report::merged([json!({ "file": file }), answer.json()]);
-                    output::print(json::line(&line))
-                }
-                Ok(answer) => output::print(text::safe(&format!("{file}: {}", answer.summary()))),
-                Err(failure) if args.json => {
-                    output::print(report::failure_line(&entry.path, failure.message()))
-                }
-                Err(_) => Ok(()),
-            }
+        |Entry { path, .. }, outcome| match outcome {
+            Ok(answer) if args.json => output::print_json(&answer.report().file(path)),
+            Ok(answer) => output::print(text::safe(&format!(
+                "{}: {}",
+                path.display(),
+                answer.summary()
+            ))),
+            Err(failure) if args.json => output::print_json_failure(path, failure),
+            Err(_) => Ok(()),
         },
     )?;
     totals.outcome()
@@ -102,7 +99,7 @@ impl Answer {
             .identify(&pattern)
             .map_err(|error| Failure::from(error).about(&name))?;
         if let (Some(period), Some(false)) = (&args.period, identity.claim_holds) {
-            let period = values::show_count(period);
+            let period = short_count(period);
             message::warning(format!(
                 "{name}: it does not recur after {period} generations"
             ));
@@ -122,38 +119,8 @@ impl Answer {
         }
     }
 
-    fn json(&self) -> Value {
-        let Identity {
-            kind,
-            proven,
-            claim_holds,
-            ..
-        } = &self.identity;
-        let mut parts = vec![json!({"rule": self.rule.to_string(), "kind": kind.name()})];
-        parts.extend(kind.cycle().map(|cycle| {
-            json!({
-                "period": cycle.period.to_string(),
-                "dx": cycle.displacement.x.to_string(),
-                "dy": cycle.displacement.y.to_string(),
-                "speed": cycle.speed(),
-            })
-        }));
-        parts.extend(kind.object().map(object_json));
-        parts.extend(
-            kind.emitter()
-                .map(|emitter| json!({"growth": emitter.growth})),
-        );
-        parts.extend(kind.ending().map(ending_json));
-        if let Kind::Undecided {
-            generations_searched,
-            ..
-        } = kind
-        {
-            parts.push(json!({"generations_searched": generations_searched.to_string()}));
-        }
-        parts.extend(claim_holds.map(|holds| json!({ "period_holds": holds })));
-        parts.push(json!({ "proven": proven }));
-        report::merged(parts)
+    fn report(&self) -> Report<'_> {
+        Report::identity(&self.rule, &self.identity)
     }
 
     /// A line for each fact, then any census.
@@ -246,36 +213,6 @@ impl Answer {
         }
         parts.join(", ")
     }
-}
-
-/// `name` is always there. The figures that need every phase may not be.
-fn object_json(object: &Object) -> Value {
-    let text = |count: &Option<BigUint>| count.as_ref().map(ToString::to_string);
-    let mut keys = json!({
-        "apgcode": object.apgcode,
-        "name": object.name,
-        "min_population": text(&object.min_population),
-        "max_population": text(&object.max_population),
-        "heat": object.heat,
-        "volatility": object.volatility,
-    });
-    if let Some(keys) = keys.as_object_mut() {
-        keys.retain(|key, value| key == "name" || !value.is_null());
-    }
-    keys
-}
-
-fn ending_json(ending: &Ending) -> Value {
-    let tally = |tally: &Tally| json!({"apgcode": tally.apgcode, "name": tally.name, "count": tally.count.to_string()});
-    let census = ending
-        .census
-        .as_ref()
-        .map(|census| json!({"census": Vec::from_iter(census.iter().map(tally))}));
-    let figures = json!({
-        "lifespan": ending.lifespan.to_string(),
-        "final_population": ending.final_population.to_string(),
-    });
-    report::merged([figures].into_iter().chain(census))
 }
 
 fn population_range(object: &Object) -> Option<String> {

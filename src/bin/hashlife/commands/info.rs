@@ -1,12 +1,11 @@
 //! `hashlife info`: what a file holds.
 
 use crate::batch;
-use crate::console::report::Summary;
-use crate::console::{json, report, text};
+use crate::console::{json, text};
 use crate::files::{folders, output};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
 use crate::process::failure::Result;
-use serde_json::json;
+use hashlife::report::Report;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -43,16 +42,11 @@ pub fn execute(args: Args) -> Result<()> {
     let totals = batch::each(
         &folders::expand(&args.inputs)?,
         &args.common,
-        |entry, common| {
-            let file = entry.path.to_string_lossy();
-            describe(&entry.path, common, args.json, Some(&file))
-        },
+        |entry, common| describe(&entry.path, common, args.json, Some(&entry.path)),
         |entry, outcome| match outcome {
             Ok(text) if args.json || std::mem::take(&mut first) => output::print(text),
             Ok(text) => output::print(format!("\n{text}")),
-            Err(failure) if args.json => {
-                output::print(report::failure_line(&entry.path, failure.message()))
-            }
+            Err(failure) if args.json => output::print_json_failure(&entry.path, failure),
             Err(_) => Ok(()),
         },
     )?;
@@ -60,27 +54,20 @@ pub fn execute(args: Args) -> Result<()> {
 }
 
 /// The text to print for one input. Among several, it starts with the name of the file.
-fn describe(input: &Path, common: &Common, json: bool, file: Option<&str>) -> Result<String> {
+fn describe(input: &Path, common: &Common, json: bool, file: Option<&Path>) -> Result<String> {
     let loaded = common.load(input)?;
-    let (summary, about) = (Summary::of(&loaded.pattern), loaded.pattern.metadata());
-    let format = loaded.format.to_string();
     if json {
-        let details = json!({
-            "format": format,
-            "name": about.name,
-            "author": about.author,
-            "comments": about.comments,
-        });
-        let file = file.map(|file| json!({ "file": file }));
-        let objects = file.into_iter().chain([summary.json(), details]);
-        return Ok(json::line(&report::merged(objects)));
+        return Ok(json::line(
+            &file.into_iter().fold(Report::loaded(&loaded), Report::file),
+        ));
     }
+    let about = loaded.pattern.metadata();
     let row = |label: &str, text: &str| [label.to_string(), text.to_string()];
-    let mut rows = Vec::from_iter(file.map(|file| row("file", file)));
+    let mut rows = Vec::from_iter(file.map(|file| row("file", &file.to_string_lossy())));
     rows.extend(about.name.as_ref().map(|name| row("name", name)));
     rows.extend(about.author.as_ref().map(|author| row("author", author)));
-    rows.push(row("format", &format));
-    rows.extend(summary.rows());
+    rows.push(row("format", loaded.format.name()));
+    rows.extend(text::pattern_rows(&loaded.pattern));
     for (index, comment) in about.comments.iter().enumerate() {
         rows.push(row(if index == 0 { "comments" } else { "" }, comment));
     }

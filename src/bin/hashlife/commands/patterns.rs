@@ -1,10 +1,10 @@
 //! `hashlife patterns`: the list of patterns that are built in.
 
-use crate::console::{json, text};
+use crate::console::text;
 use crate::files::output;
 use crate::process::failure::Result;
 use hashlife::catalog::{self, Classic};
-use serde_json::{Value, json};
+use hashlife::report::Report;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ pub struct Args {
 pub fn execute(args: Args) -> Result<()> {
     let mut classics = catalog::all().iter();
     if args.json {
-        return classics.try_for_each(|classic| output::print(json::line(&json(classic))));
+        return classics.try_for_each(|classic| output::print_json(&Report::classic(classic)));
     }
     let header = ["NAME", "KIND", "CELLS", "ABOUT"].map(String::from);
     output::print(text::table([header].into_iter().chain(classics.map(row))))
@@ -38,17 +38,4 @@ fn row(classic: &Classic) -> [String; 4] {
         pattern.population().to_string(),
         pattern.metadata().comments.join(" "),
     ]
-}
-
-fn json(classic: &Classic) -> Value {
-    let pattern = classic.pattern();
-    let about = pattern.metadata();
-    json!({
-        "name": classic.name(),
-        "kind": classic.family().to_string(),
-        "population": pattern.population().to_string(),
-        "title": about.name,
-        "author": about.author,
-        "description": about.comments.join(" "),
-    })
 }

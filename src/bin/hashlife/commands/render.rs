@@ -1,7 +1,7 @@
 //! `hashlife render`: a picture or an animation of a pattern.
 
+use crate::console::message;
 use crate::console::progress::{RunStatus, Status};
-use crate::console::{json, message, report};
 use crate::files::image::ImageFormat;
 use crate::files::output::Destination;
 use crate::files::{image, input, output, paths};
@@ -9,11 +9,10 @@ use crate::flags::{Common, INPUT_HELP, TimeLimit};
 use crate::process::failure::{Failure, Result};
 use crate::process::stop;
 use crate::values;
-use hashlife::analysis::{Analyzer, Cycle};
-use hashlife::render::{Animation, Camera, Picture, Theme, Viewport};
+use hashlife::playback::AnimationOptions;
+use hashlife::render::{Animation, Picture, Theme, Viewport};
+use hashlife::report::{Report, short_count};
 use hashlife::{BigUint, Pattern, Rect, UniverseBuilder};
-use num_integer::Integer;
-use serde_json::json;
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -26,13 +25,6 @@ Examples:
   hashlife render gosper --window 0,0,20,10 -o part.png    A part of it
   hashlife render pulsar -o pulsar.gif                     One period, as a loop
   hashlife render acorn --frames 200 --step 25 -o a.gif    5000 generations";
-
-/// The most frames that a loop has unless `--frames` asks for more.
-const LONGEST_LOOP: u32 = 2000;
-/// The longest period that is looked for.
-const LONGEST_PERIOD: u64 = 100_000;
-/// The frames of an animation that does not loop.
-const DEFAULT_FRAMES: u32 = 120;
 
 /// Draw a pattern as a PNG, an SVG or an animated GIF
 #[derive(clap::Args)]
@@ -216,7 +208,7 @@ impl Args {
             .clone()
             .unwrap_or_else(|| &from + self.gens.clone().unwrap_or_default());
         if target < from {
-            let (name, from) = (input::name(&self.input), values::show_count(&from));
+            let (name, from) = (input::name(&self.input), short_count(&from));
             return Err(Failure::new(format!(
                 "{name}: already at generation {from}, past --to"
             )));
@@ -245,15 +237,7 @@ impl Args {
     ) -> Result<()> {
         let (width, height) = (viewport.width(), viewport.height());
         if self.json {
-            return output::print(json::line(&json!({
-                "width": width,
-                "height": height,
-                "frames": frames,
-                "generation": pattern.generation().to_string(),
-                "window": report::bounds(Some(&viewport.window())),
-                "cells_per_pixel": viewport.cells_per_pixel().to_string(),
-                "pixels_per_cell": viewport.pixels_per_cell(),
-            })));
+            return output::print_json(&Report::image(pattern, viewport, frames));
         }
         let frames = if frames > 1 {
             format!("{frames} frames of ")
@@ -281,8 +265,15 @@ impl GifArgs {
             .find_map(|(name, given)| given.then_some(name))
     }
 
-    fn step(&self) -> BigUint {
-        self.step.clone().unwrap_or_else(|| 1u32.into())
+    fn options(&self, engine: &UniverseBuilder) -> AnimationOptions {
+        let mut options = AnimationOptions::new().engine(engine.clone());
+        if let Some(frames) = self.frames {
+            options = options.frames(frames);
+        }
+        if let Some(step) = &self.step {
+            options = options.step(step.clone());
+        }
+        options.follow(self.follow)
     }
 
     fn animation(&self, picture: &Picture, frames: u32) -> Animation {
@@ -298,13 +289,17 @@ impl GifArgs {
         engine: &UniverseBuilder,
         destination: &Destination,
     ) -> Result<(Viewport, u32)> {
-        let cycle = self
-            .cycle(first, engine)
-            .map_err(|error| Failure::from(error).reached(first.generation()))?;
-        let (frames, camera) = self.plan(cycle);
-        let animation = self.animation(picture, frames).camera(camera);
+        let plan = self.options(engine).plan(first);
+        let plan = plan.map_err(|error| Failure::from(error).reached(first.generation()))?;
+        let (frames, step) = (plan.frames, plan.step);
+        if self.frames.is_none() && !plan.loops {
+            message::note(format!(
+                "found no short loop, so drawing {frames} frames; --frames sets the number"
+            ));
+        }
+        let animation = self.animation(picture, frames).camera(plan.camera);
         let mut universe = engine.build(first)?;
-        let (step, mut status, mut passes) = (self.step(), Status::start(), 0);
+        let (mut status, mut passes) = (Status::start(), 0);
         let frame = |number: u32| {
             if number == 0 {
                 passes += 1;
@@ -324,46 +319,5 @@ impl GifArgs {
             written.map_err(|failure| failure.reached(universe.generation()))?,
             frames,
         ))
-    }
-
-    /// How the pattern repeats, if that matters to the animation and is quick to find.
-    fn cycle(&self, first: &Pattern, engine: &UniverseBuilder) -> hashlife::Result<Option<Cycle>> {
-        if self.frames.is_some() && !self.follow {
-            return Ok(None);
-        }
-        // Past the longest loop, the search goes no further than the animation would anyway.
-        let span = self.step() * self.frames.unwrap_or(DEFAULT_FRAMES);
-        let longest = span.clamp(LONGEST_LOOP.into(), LONGEST_PERIOD.into());
-        let analyzer = Analyzer::new().engine(engine.clone());
-        analyzer.max_generations(longest).cycle(first)
-    }
-
-    /// The number of frames, and how the view moves.
-    fn plan(&self, cycle: Option<Cycle>) -> (u32, Camera) {
-        let in_a_loop =
-            |cycle: &Cycle| u32::try_from(&cycle.period / cycle.period.gcd(&self.step())).ok();
-        let looping = cycle
-            .as_ref()
-            .and_then(in_a_loop)
-            .filter(|&frames| frames <= LONGEST_LOOP);
-        let frames = self.frames.or(looping).unwrap_or_else(|| {
-            message::note(format!(
-                "found no short loop, so drawing {DEFAULT_FRAMES} frames; --frames sets the number"
-            ));
-            DEFAULT_FRAMES
-        });
-        let camera = match cycle {
-            Some(Cycle {
-                displacement,
-                period,
-                ..
-            }) => Camera::Moving {
-                displacement,
-                period,
-            },
-            None if self.follow => Camera::Centred,
-            None => Camera::Fixed,
-        };
-        (frames, camera)
     }
 }

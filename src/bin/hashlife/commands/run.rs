@@ -1,9 +1,7 @@
 //! `hashlife run`: take a pattern to a later generation.
 
 use crate::console::progress::RunStatus;
-use crate::console::report::Summary;
-use crate::console::{json, message, report, text};
-use crate::files::checkpoint::Checkpoint;
+use crate::console::{message, text};
 use crate::files::save::{Encoding, PatternOutput};
 use crate::files::{input, output, paths, rescue};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
@@ -11,8 +9,8 @@ use crate::process::failure::{Exit, Failure, Result};
 use crate::process::stop;
 use crate::process::stop::Hold;
 use crate::values;
-use hashlife::{BigUint, Pattern, Rect};
-use serde_json::json;
+use hashlife::report::{Report, short_count};
+use hashlife::{BigUint, Checkpoint, Pattern, Rect};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -85,12 +83,10 @@ pub fn execute(args: Args) -> Result<()> {
     let output = args.output.as_ref();
     let output = output.map(|path| PatternOutput::new(path, args.format, &args.common));
     let output = output.transpose()?;
-    let checkpoint = args.checkpoint.as_ref();
-    let checkpoint = checkpoint
-        .map(|path| Checkpoint::new(path, args.checkpoint_every, &args.input, &args.common));
-    let mut checkpoint = checkpoint.transpose()?;
+    args.check_checkpoint()?;
 
     let start = args.common.load(&args.input)?.pattern;
+    let mut checkpoint = args.checkpoint(&start)?;
     let target = args.target(start.generation())?;
     if let Some(output) = output.as_ref().filter(|_| target != *start.generation()) {
         output.check_ahead(start.rule(), &target)?;
@@ -101,15 +97,20 @@ pub fn execute(args: Args) -> Result<()> {
     let saved = checkpoint.as_mut().map_or(Ok(()), |checkpoint| {
         let saved = checkpoint.save(&result);
         saved.map_err(|failure| {
-            rescue::rescue(&result, Some(checkpoint.path()), &args.common, failure)
+            rescue::rescue(
+                &result,
+                Some(checkpoint.path()),
+                &args.common,
+                failure.into(),
+            )
         })
     });
     let kept = checkpoint.as_ref().filter(|_| saved.is_ok());
-    let summary = Summary::of(&result);
 
     if let Some(stopped) = stopped {
-        // The exit code for the stop matters more than a reader that the same Ctrl-C has ended.
-        let _ = args.report(&summary, None);
+        // The same Ctrl-C may have ended whatever reads the report. The exit code is still that of
+        // the stop, so a failure to print is ignored.
+        let _ = args.report(&result, None);
         let stopped = explain_stop(stopped, result.generation(), &target, kept);
         return then_fail(Err(stopped), saved);
     }
@@ -122,7 +123,7 @@ pub fn execute(args: Args) -> Result<()> {
         .map_or_else(|| result.clone(), |window| result.window(window));
     let written = output.as_ref().map_or(Ok(()), |output| output.save(&shown));
     let picture = args.draw.then(|| shown.picture()).transpose();
-    let reported = args.report(&summary, picture.as_ref().ok().and_then(Option::as_deref));
+    let reported = args.report(&result, picture.as_ref().ok().and_then(Option::as_deref));
 
     let is_on_disk = written.is_ok() && args.window.is_none() && output.is_some();
     let delivered = then_fail(picture.map(drop).map_err(Failure::from), written);
@@ -139,7 +140,8 @@ pub fn execute(args: Args) -> Result<()> {
     then_fail(reported, then_fail(saved, delivered))
 }
 
-/// Runs to the target, or as far as it can. With the last complete generation comes any stop.
+/// Runs to the target, or as far as it can. It gives the last complete generation and, if that is
+/// short of the target, the reason.
 fn advance(
     args: &Args,
     start: Pattern,
@@ -166,10 +168,17 @@ fn advance(
     drop(start);
 
     let mut status = RunStatus::start(&from, target);
+    let mut is_failing = false;
     let outcome = universe.advance_with(target - &from, |progress| {
         status.update(progress);
-        if let Some(checkpoint) = &mut checkpoint {
-            checkpoint.save_if_due(progress, &from);
+        // A failure is reported once, and does not stop the run, whose work exists nowhere else.
+        match checkpoint.as_mut().map(|file| file.save_if_due(progress)) {
+            Some(Ok(true)) => is_failing = false,
+            Some(Err(error)) if !is_failing => {
+                message::error(format!("no checkpoint, but the run goes on: {error}"));
+                is_failing = true;
+            }
+            _ => {}
         }
         ControlFlow::Continue(())
     });
@@ -245,15 +254,40 @@ impl Args {
         Ok(())
     }
 
+    /// Checks that the checkpoint can be written, and warns if it holds another run than the input.
+    fn check_checkpoint(&self) -> Result<()> {
+        let Some(path) = &self.checkpoint else {
+            return Ok(());
+        };
+        if paths::is_stdout(path) {
+            return Err(Failure::new(
+                "a checkpoint needs a file, not standard output",
+            ));
+        }
+        Checkpoint::check(path)?;
+        if path.is_file() && (paths::is_stdin(&self.input) || !paths::same_file(path, &self.input))
+        {
+            let name = path.display();
+            message::warning(format!(
+                "{name} will be replaced; to resume, give it as the input"
+            ));
+        }
+        Ok(())
+    }
+
+    fn checkpoint(&self, start: &Pattern) -> Result<Option<Checkpoint>> {
+        let Some(path) = &self.checkpoint else {
+            return Ok(None);
+        };
+        let checkpoint = Checkpoint::new(path, start)?.every(self.checkpoint_every);
+        Ok(Some(checkpoint.memory(rescue::scratch(&self.common))))
+    }
+
     /// The generation to stop at.
     fn target(&self, now: &BigUint) -> Result<BigUint> {
         match &self.to {
             Some(to) if to < now => {
-                let (name, now, to) = (
-                    input::name(&self.input),
-                    values::show_count(now),
-                    values::show_count(to),
-                );
+                let (name, now, to) = (input::name(&self.input), short_count(now), short_count(to));
                 let failure = Failure::new(format!(
                     "{name}: already at generation {now}, past --to {to}"
                 ));
@@ -265,13 +299,14 @@ impl Args {
     }
 
     /// Prints the figures, which go to standard error if the pattern has standard output.
-    fn report(&self, summary: &Summary, picture: Option<&str>) -> Result<()> {
+    fn report(&self, result: &Pattern, picture: Option<&str>) -> Result<()> {
         if self.json {
-            let picture = picture.map(|text| json!({"picture": Vec::from_iter(text.lines())}));
-            let objects = [summary.json()].into_iter().chain(picture);
-            return output::print(json::line(&report::merged(objects)));
+            let report = picture
+                .into_iter()
+                .fold(Report::pattern(result), Report::picture);
+            return output::print_json(&report);
         }
-        let table = text::table(summary.rows());
+        let table = text::table(text::pattern_rows(result));
         if self.writes_to_stdout() {
             table
                 .lines()

@@ -1,15 +1,16 @@
 //! JSON as one line that is safe to show on a terminal.
 
 use super::text;
-use serde_json::Value;
+use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 use std::io::{self, Write};
 
 /// JSON on one line, with no final newline, that is safe to show on a terminal.
-pub fn line(value: &Value) -> String {
+pub fn line(value: &impl Serialize) -> String {
     let mut line = Vec::new();
-    serde::Serialize::serialize(value, &mut Serializer::with_formatter(&mut line, OneLine))
-        .expect("a JSON value can be written to memory");
+    value
+        .serialize(&mut Serializer::with_formatter(&mut line, OneLine))
+        .expect("a report can be written to memory");
     String::from_utf8(line).expect("JSON is UTF-8")
 }
 
@@ -44,7 +45,7 @@ impl Formatter for OneLine {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     #[test]
     fn json_keeps_its_text_and_shows_no_controls() {

@@ -4,6 +4,5 @@
 pub mod json;
 pub mod message;
 pub mod progress;
-pub mod report;
 pub mod status_line;
 pub mod text;

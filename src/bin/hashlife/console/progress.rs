@@ -3,6 +3,7 @@
 use super::{message, status_line, text};
 use crate::values;
 use hashlife::BigUint;
+use hashlife::report::short_count;
 use num_traits::ToPrimitive;
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
@@ -76,7 +77,7 @@ impl RunStatus {
             let left = left.map(|left| format!(", about {} left", values::show_time(left)));
             format!(
                 "generation {} ({:.0}%), {}{}",
-                values::show_count(generation),
+                short_count(generation),
                 (done * 100.0).floor(),
                 values::show_size(progress.memory()),
                 left.unwrap_or_default()

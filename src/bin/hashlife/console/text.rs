@@ -1,5 +1,7 @@
 //! Text for people: users' own text made safe for a terminal, and tables.
 
+use hashlife::Pattern;
+
 /// Whether a character can drive a terminal, or reorder the text around it.
 pub fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -41,6 +43,20 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [impl AsRef<str>; N]
         line.trim_end().to_string()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// What `run` and `info` both say about a pattern, as rows for [`table`].
+pub fn pattern_rows(pattern: &Pattern) -> Vec<[String; 2]> {
+    let bounds = pattern.bounds().map_or("none".into(), |rect| {
+        let (width, height) = (&rect.width, &rect.height);
+        format!("{width} x {height} at ({}, {})", rect.left, rect.top)
+    });
+    vec![
+        ["generation".into(), pattern.generation().to_string()],
+        ["population".into(), pattern.population().to_string()],
+        ["rule".into(), pattern.rule().to_string()],
+        ["bounds".into(), bounds],
+    ]
 }
 
 /// `1 file`, `2 files`.

@@ -1,9 +1,9 @@
 //! What the commands that make images share.
 
-use crate::values;
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hashlife::render::{Theme, Viewport};
+use hashlife::report::short_count;
 use std::path::Path;
 
 /// A kind of image file.
@@ -33,7 +33,7 @@ pub fn theme() -> impl TypedValueParser<Value = Theme> {
 pub fn scale(viewport: &Viewport) -> String {
     match (viewport.cells_per_pixel(), viewport.pixels_per_cell()) {
         (cells, _) if *cells > 1u32.into() => {
-            format!("{} cells a pixel", values::show_count(cells))
+            format!("{} cells a pixel", short_count(cells))
         }
         (_, 1) => "1 pixel a cell".into(),
         (_, pixels) => format!("{pixels} pixels a cell"),

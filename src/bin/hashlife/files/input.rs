@@ -1,20 +1,28 @@
-//! What an INPUT can be: a file, standard input, an apgcode or a built-in pattern.
+//! Reads an INPUT as the flags say.
 
 use super::paths;
 use crate::console::message;
 use crate::flags::Common;
 use crate::process::failure::{Failure, Result};
-use hashlife::{Format, Loaded, ReadOptions, catalog};
-use std::io::{self, ErrorKind, IsTerminal};
+use hashlife::catalog::Classic;
+use hashlife::{Input, Loaded, ReadOptions};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 impl Common {
     /// Reads an INPUT as the flags say, and shows its warnings.
     pub fn load(&self, input: &Path) -> Result<Loaded> {
-        let name = name(input);
-        let loaded = read(input, &name, &self.read_options()?)?;
+        let (input, options) = (Input::new(input), self.read_options()?);
+        if input.is_stdin() && io::stdin().is_terminal() {
+            message::note("reading a pattern from the keyboard; end it with Ctrl-D");
+        } else if let Some(known) = input.built_in().map(Classic::name) {
+            message::note(format!(
+                "there is no file {input}; using the built-in pattern {known}"
+            ));
+        }
+        let loaded = input.load(&options)?;
         for warning in &loaded.warnings {
-            message::warning(format!("{name}: {warning}"));
+            message::warning(format!("{input}: {warning}"));
         }
         Ok(loaded)
     }
@@ -38,47 +46,9 @@ impl Common {
     }
 }
 
-fn read(input: &Path, name: &str, options: &ReadOptions) -> Result<Loaded> {
-    if paths::is_stdin(input) {
-        if io::stdin().is_terminal() {
-            message::note("reading a pattern from the keyboard; end it with Ctrl-D");
-        }
-        return Ok(options.read(io::stdin().lock(), name)?);
-    }
-    // A word too long to be a file's name can still be an apgcode.
-    let is_absent = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidFilename);
-    let absent = input
-        .symlink_metadata()
-        .is_err_and(|error| is_absent(error.kind()));
-    if absent && Format::is_apgcode(name) {
-        return Ok(options.read(name.as_bytes(), "apgcode")?);
-    }
-    if let Some(classic) = catalog::find(name).filter(|_| absent || input.is_dir()) {
-        let known = classic.name();
-        message::note(format!(
-            "there is no file {name}; using the built-in pattern {known}"
-        ));
-        return Ok(options.read(classic.rle().as_bytes(), name)?);
-    }
-    if absent && input.parent() == Some(Path::new("")) {
-        let failure = Failure::new(format!("{name}: no such file or built-in pattern"));
-        return Err(failure.hint("`hashlife patterns` lists the built-in ones"));
-    }
-    if input.is_dir() {
-        return Err(match input.read_dir() {
-            Ok(_) => Failure::new(format!("{name}: this is a folder, not a pattern file")),
-            Err(error) => Failure::io(name, &error),
-        });
-    }
-    Ok(options.load(input)?)
-}
-
 /// What to call an INPUT in a message.
 pub fn name(input: &Path) -> String {
-    match paths::is_stdin(input) {
-        true => "standard input".into(),
-        false => input.display().to_string(),
-    }
+    Input::new(input).to_string()
 }
 
 /// Refuses a list of inputs that would read standard input twice.

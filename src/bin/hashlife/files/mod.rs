@@ -1,6 +1,5 @@
-//! Where patterns come from and where results go: inputs, folders, outputs and checkpoints.
+//! Where patterns come from and where results go: inputs, folders and outputs.
 
-pub mod checkpoint;
 pub mod folders;
 pub mod image;
 pub mod input;

@@ -1,10 +1,11 @@
 //! Where results go: standard output, or a file that is replaced whole or not at all.
 
 use super::paths;
-use crate::console::status_line;
+use crate::console::{json, status_line};
 use crate::process::failure::{Failure, Result};
 use crate::process::{request, stop};
 use hashlife::OutputFile;
+use hashlife::report::Report;
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -18,6 +19,16 @@ pub fn print(text: impl Display) -> Result<()> {
         writeln!(stdout, "{text}").and_then(|()| stdout.flush())
     })
     .map_err(stdout_failure)
+}
+
+/// Prints a report as a line of JSON.
+pub fn print_json(report: &Report) -> Result<()> {
+    print(json::line(report))
+}
+
+/// Prints the line of JSON that stands for an input that failed among several.
+pub fn print_json_failure(file: &Path, failure: &Failure) -> Result<()> {
+    print_json(&Report::error(failure.message()).file(file))
 }
 
 /// A failed write to standard output. It is silent if the reader has merely gone.

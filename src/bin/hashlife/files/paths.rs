@@ -1,10 +1,11 @@
 //! What a path leads to.
 
+use hashlife::Input;
 use std::path::{Path, PathBuf};
 
 /// Whether the INPUT is `-`.
 pub fn is_stdin(input: &Path) -> bool {
-    input.as_os_str() == "-"
+    Input::new(input).is_stdin()
 }
 
 /// Whether a path is `-`, a pipe or a device: something that is used once, in place.

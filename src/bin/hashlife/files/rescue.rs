@@ -14,13 +14,6 @@ pub fn scratch(common: &Common) -> u64 {
     common.memory() / 16
 }
 
-/// How to write a macrocell file within that memory.
-pub fn macrocell(common: &Common) -> WriteOptions {
-    WriteOptions::new()
-        .format(Format::Macrocell)
-        .memory(scratch(common))
-}
-
 /// Saves a result that could not go where it was meant to, and adds its place to the failure.
 ///
 /// It becomes a new macrocell file beside the one intended, or else in the temporary folder.
@@ -34,7 +27,9 @@ pub fn rescue(
     // After a failed write, the same disk is no place for it.
     let beside = intended.filter(|path| !paths::is_stream(path) && !failure.is_io());
     let temporary = std::env::temp_dir().join(format!("hashlife-{}", std::process::id()));
-    let options = macrocell(common);
+    let options = WriteOptions::new()
+        .format(Format::Macrocell)
+        .memory(scratch(common));
     for path in beside
         .into_iter()
         .chain([&*temporary])

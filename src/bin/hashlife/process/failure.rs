@@ -3,6 +3,7 @@
 use super::request::{WATCH, state};
 use crate::console::message;
 use crate::values;
+use hashlife::report::short_count;
 use hashlife::{BigUint, ErrorKind, Reason};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::Mutex;
@@ -98,7 +99,7 @@ impl Failure {
     pub fn reached(mut self, generation: &BigUint) -> Failure {
         if let Some(message) = self.message.as_mut().filter(|_| self.exit != Exit::Refused) {
             *message += "; the last complete generation is ";
-            *message += &values::show_count(generation);
+            *message += &short_count(generation);
         }
         self
     }
@@ -160,7 +161,7 @@ impl From<hashlife::Error> for Failure {
     }
 }
 
-/// The flag that puts a library error right.
+/// How to put a library error right, in the command's own terms.
 fn advice(reason: &Reason) -> Option<&'static str> {
     Some(match reason {
         Reason::MemoryLimit => "raise --memory",
@@ -168,6 +169,8 @@ fn advice(reason: &Reason) -> Option<&'static str> {
         Reason::SeveralMembers => "pick one with --member",
         Reason::UnknownFormat => "or choose one with --format",
         Reason::TooManyCells => "--window takes a part",
+        Reason::UnknownInput => "`hashlife patterns` lists the built-in ones",
+        Reason::NotMacrocell => "end its name in .mc or .mc.gz",
         _ => return None,
     })
 }

@@ -2,8 +2,6 @@
 
 use super::controls::Leave;
 use super::events::{Event, read_input};
-use super::player::Player;
-use super::runner::Runner;
 use super::saving::Saver;
 use super::terminal::Terminal;
 use super::viewer::Viewer;
@@ -12,18 +10,19 @@ use crate::files::{image, input};
 use crate::flags::{Common, INPUT_HELP};
 use crate::process::failure::{Exit, Failure, Result};
 use crate::process::{request, stop};
+use hashlife::playback::Player;
 use hashlife::render::Theme;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const EXAMPLES: &str = "\
 Examples:
   hashlife view gosper                Press space to play, ? for the keys and q to quit
   hashlife view big.mc --memory 2G";
 
-/// The longest wait between looks at the clock and the signals.
+/// The longest wait between looks at the player and the signals.
 const TICK: Duration = Duration::from_millis(10);
 
 /// Watch a pattern run in the terminal
@@ -63,7 +62,7 @@ pub fn execute(args: Args) -> Result<()> {
         .common
         .universe(&hold)
         .memory(args.common.memory() - spare);
-    let player = Player::new(loaded.pattern, Runner::start(engine, sender.clone())?);
+    let player = Player::new(loaded.pattern, engine)?;
     let mut viewer = Viewer::new(name, player, Saver::new(spare, sender.clone()), args.theme);
     viewer.notice = loaded
         .warnings
@@ -112,10 +111,9 @@ fn interact(viewer: &mut Viewer, terminal: &mut Terminal, events: &Receiver<Even
                     Some(Leave::Suspend) => terminal.suspend().map_err(terminal_failure)?,
                     None => {}
                 },
-                Event::Ran(report) => viewer.take_report(*report),
                 Event::Saved(saved) => viewer.notice = Some(viewer.saver.finish(saved)),
             }
         }
-        stale |= viewer.player.tick(Instant::now());
+        stale |= viewer.update();
     }
 }

@@ -4,6 +4,7 @@ use super::viewer::{HEADER_ROWS, Mode, Viewer};
 use crate::values;
 use hashlife::BigUint;
 use hashlife::render::{Picture, Theme};
+use hashlife::report::short_count;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEvent, MouseEventKind,
 };
@@ -84,7 +85,7 @@ impl Viewer {
             KeyCode::Char('+' | '=') => self.player.change_speed(1),
             KeyCode::Char('-' | '_') => self.player.change_speed(-1),
             KeyCode::Char('g') => self.mode = Mode::GoTo(String::new()),
-            KeyCode::Char('r') | KeyCode::Home => self.player.go_to(BigUint::ZERO),
+            KeyCode::Char('r') | KeyCode::Home => self.jump(BigUint::ZERO),
             KeyCode::Char('h') | KeyCode::Left => self.pan(-across, 0),
             KeyCode::Char('l') | KeyCode::Right => self.pan(across, 0),
             KeyCode::Char('k') | KeyCode::Up => self.pan(0, -down),
@@ -120,15 +121,23 @@ impl Viewer {
         }
     }
 
+    fn jump(&mut self, generation: BigUint) {
+        self.notice = self
+            .player
+            .go_to(generation)
+            .err()
+            .map(|error| error.to_string());
+    }
+
     fn go_to(&mut self, text: &str) {
         let first = self.player.first_generation();
         match values::count(text) {
             _ if text.trim().is_empty() => {}
-            Ok(generation) if generation >= *first => self.player.go_to(generation),
+            Ok(generation) if generation >= *first => self.jump(generation),
             Ok(_) => {
                 self.notice = Some(format!(
                     "the pattern starts at generation {}",
-                    values::show_count(first)
+                    short_count(first)
                 ))
             }
             Err(reason) => self.notice = Some(reason),
@@ -156,7 +165,7 @@ impl Viewer {
             .theme(self.theme);
         let started = self
             .saver
-            .start(path, self.player.shown.pattern.clone(), picture);
+            .start(path, self.player.pattern().clone(), picture);
         self.notice =
             Some(started.map_or_else(|failure| failure.message().into(), |()| "saving...".into()));
     }

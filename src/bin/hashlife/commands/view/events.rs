@@ -9,7 +9,6 @@ use std::thread;
 /// A message from another thread.
 pub enum Event {
     Input(io::Result<event::Event>),
-    Ran(Box<super::runner::Report>),
     Saved(Result<String>),
 }
 

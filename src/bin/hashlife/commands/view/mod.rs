@@ -1,14 +1,12 @@
 //! `hashlife view`: a pattern, live in the terminal.
 //!
-//! This thread only draws and answers events. Reading the keyboard, running the pattern and
-//! saving each have a thread of their own, and all send their messages down one channel.
+//! The main thread only draws and answers events. Reading the keyboard and saving each have a thread
+//! that sends it events, and the library's `Player` runs the pattern on another.
 
 mod colors;
 mod command;
 mod controls;
 mod events;
-mod player;
-mod runner;
 mod saving;
 mod screen;
 mod terminal;

@@ -5,8 +5,8 @@ use crate::files::image::ImageFormat;
 use crate::files::output::Destination;
 use crate::files::paths;
 use crate::process::failure::{Failure, Result};
-use crate::values;
 use hashlife::render::Picture;
+use hashlife::report::short_count;
 use hashlife::{Format, Pattern, WriteOptions};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
@@ -72,7 +72,7 @@ fn save(path: &Path, pattern: &Pattern, picture: Picture, memory: u64) -> Result
     };
     let saved = format!(
         "saved generation {} as {name}",
-        values::show_count(pattern.generation())
+        short_count(pattern.generation())
     );
     Ok([vec![saved], warnings].concat().join("; "))
 }

@@ -5,9 +5,9 @@ use super::controls::KEYS;
 use super::viewer::{HEADER_ROWS, Mode, Viewer};
 use crate::console::text;
 use crate::files::image;
-use crate::values;
 use hashlife::BigInt;
 use hashlife::render::Raster;
+use hashlife::report::short_count;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Style, Stylize};
@@ -27,7 +27,7 @@ pub fn draw(frame: &mut Frame, viewer: &mut Viewer, colors: Colors) {
     viewer.resize([cells.width.into(), u32::from(cells.height) * 2]);
     draw_cells(frame, cells, viewer, colors);
 
-    let title = format!("{}  {}", viewer.name, viewer.player.shown.pattern.rule());
+    let title = format!("{}  {}", viewer.name, viewer.player.pattern().rule());
     draw_bar(frame, heading, &title, &place(viewer));
     draw_bar(frame, figures, &counts(viewer), &speed(viewer));
     draw_prompt(frame, prompt, viewer);
@@ -38,7 +38,7 @@ pub fn draw(frame: &mut Frame, viewer: &mut Viewer, colors: Colors) {
 
 /// Each character is two pixels, one above the other.
 fn draw_cells(frame: &mut Frame, area: Rect, viewer: &Viewer, colors: Colors) {
-    let raster = match Raster::new(&viewer.player.shown.pattern, &viewer.viewport) {
+    let raster = match Raster::new(viewer.player.pattern(), &viewer.viewport) {
         Ok(raster) => raster,
         Err(error) => return frame.render_widget(error.to_string(), area),
     };
@@ -101,8 +101,8 @@ fn counts(viewer: &Viewer) -> String {
     let player = &viewer.player;
     format!(
         "generation {}  population {}",
-        values::show_count(player.generation()),
-        values::show_count(&player.shown.population)
+        short_count(&player.sample().generation),
+        short_count(&player.sample().population)
     )
 }
 
@@ -113,8 +113,8 @@ fn speed(viewer: &Viewer) -> String {
         (step, 1) => format!("step {step}"),
         (_, slowdown) => format!("speed 1/{slowdown}"),
     };
-    let state = match player.slow_jump() {
-        _ if player.playing => "playing",
+    let state = match player.seconds_waited() {
+        _ if player.is_playing() => "playing",
         Some(_) => "running",
         None => "paused",
     };
@@ -155,11 +155,13 @@ fn draw_notice(frame: &mut Frame, row: Rect, viewer: &Viewer) {
         };
         frame.render_widget(Clear, area);
         frame.render_widget(Paragraph::new(line).wrap(Wrap { trim: false }), area);
-    } else if let Some((target, seconds)) = viewer.player.slow_jump() {
+    } else if let Some((target, seconds)) =
+        viewer.player.target().zip(viewer.player.seconds_waited())
+    {
         frame.render_widget(
             format!(
                 " running to generation {} ({seconds}s); space stops",
-                values::show_count(target)
+                short_count(target)
             ),
             row,
         );

@@ -1,8 +1,8 @@
 //! What the viewer is showing, and the changes of view.
 
-use super::player::Player;
-use super::runner::Report;
 use super::saving::Saver;
+use crate::process::failure::Failure;
+use hashlife::playback::Player;
 use hashlife::render::{Theme, Viewport};
 use hashlife::{BigInt, Point, Rect};
 use std::path::PathBuf;
@@ -74,7 +74,7 @@ impl Viewer {
     /// Shows the whole pattern, with a margin to move in, and keeps it in sight from now on.
     pub fn fit(&mut self) {
         self.fitting = true;
-        let Some(bounds) = &self.player.shown.bounds else {
+        let Some(bounds) = &self.player.sample().bounds else {
             return;
         };
         let [width, height] = self.size();
@@ -93,7 +93,13 @@ impl Viewer {
 
     /// While fitting, fits again if the pattern has left the view or shrunk to under a third of it.
     pub fn keep_in_sight(&mut self) {
-        let Some(bounds) = self.player.shown.bounds.as_ref().filter(|_| self.fitting) else {
+        let Some(bounds) = self
+            .player
+            .sample()
+            .bounds
+            .as_ref()
+            .filter(|_| self.fitting)
+        else {
             return;
         };
         let seen = self.viewport.window();
@@ -124,15 +130,21 @@ impl Viewer {
         self.viewport.zoom_out(x, y);
     }
 
-    pub fn take_report(&mut self, report: Report) {
-        if let Err(failure) = self.player.take_report(report) {
+    /// Takes in what the player has run, and says whether the screen is out of date.
+    pub fn update(&mut self) -> bool {
+        let changed = self.player.update().unwrap_or_else(|error| {
+            let failure = Failure::from(error);
             let advice = if failure.is_out_of_memory() {
                 "; raise --memory"
             } else {
                 ""
             };
             self.notice = Some(format!("stopped: {}{advice}", failure.message()));
+            true
+        });
+        if changed {
+            self.keep_in_sight();
         }
-        self.keep_in_sight();
+        changed
     }
 }

@@ -1,37 +1,36 @@
-//! The thread that runs the pattern, so that a long jump never holds up the screen.
+//! The thread that runs a player's pattern, so that a long jump never holds up the screen.
 
-use super::events::{Event, spawn};
-use crate::process::failure::{Failure, Result};
-use hashlife::{BigUint, Pattern, Rect, Universe, UniverseBuilder};
+use crate::analysis::Sample;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::universe::{Universe, UniverseBuilder};
+use num_bigint::BigUint;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 /// The least time between the generations that a long jump shows on its way.
 const SHOW_EVERY: Duration = Duration::from_millis(250);
 
 /// One generation, with the figures that are too costly to find at each redraw.
-#[derive(Clone)]
-pub struct Snapshot {
+#[derive(Clone, Debug)]
+pub(super) struct Snapshot {
     pub pattern: Pattern,
-    pub population: BigUint,
-    pub bounds: Option<Rect>,
+    pub sample: Sample,
 }
 
 impl Snapshot {
     pub fn of(pattern: Pattern) -> Snapshot {
-        Snapshot {
-            population: pattern.population(),
-            bounds: pattern.bounds(),
-            pattern,
-        }
+        let sample = Sample::of_pattern(&pattern);
+        Snapshot { pattern, sample }
     }
 }
 
 /// How a job is going.
-pub struct Report {
+pub(super) struct Update {
     job: u64,
     /// The last complete generation.
     pub reached: Snapshot,
@@ -46,31 +45,42 @@ struct Job {
 }
 
 /// The handle on the thread. Each job replaces the one before.
-pub struct Runner {
+#[derive(Debug)]
+pub(super) struct Worker {
     jobs: Sender<Job>,
+    /// Never locked: the mutex only lets a player be shared between threads, as Python needs.
+    updates: Mutex<Receiver<Update>>,
     /// The number of the only job that is still wanted.
     wanted: Arc<AtomicU64>,
 }
 
-impl Runner {
-    pub fn start(engine: UniverseBuilder, events: Sender<Event>) -> Result<Runner> {
+impl Worker {
+    pub fn start(engine: UniverseBuilder) -> Result<Worker> {
         let (jobs, queue) = mpsc::channel::<Job>();
+        let (sender, updates) = mpsc::channel();
         let wanted = Arc::new(AtomicU64::new(0));
-        let mut worker = Worker {
+        let mut state = ThreadState {
             engine,
             universe: None,
-            events,
+            updates: sender,
             wanted: wanted.clone(),
         };
-        spawn(move || queue.iter().for_each(|job| worker.perform(&job)))?;
-        Ok(Runner { jobs, wanted })
+        let work = move || queue.iter().for_each(|job| state.perform(&job));
+        thread::Builder::new().spawn(work).map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot start a thread: {error}"))
+        })?;
+        Ok(Worker {
+            jobs,
+            updates: Mutex::new(updates),
+            wanted,
+        })
     }
 
     /// Starts taking a pattern to a generation that is not before its own.
     pub fn run(&self, from: Pattern, to: BigUint) {
         self.cancel();
         let number = self.wanted.load(Relaxed);
-        // The thread ends only with the process.
+        // The thread goes on for as long as this sender exists.
         let _ = self.jobs.send(Job { number, from, to });
     }
 
@@ -78,40 +88,46 @@ impl Runner {
         self.wanted.fetch_add(1, Relaxed);
     }
 
-    /// Whether a report is about the job that is still wanted.
-    pub fn wants(&self, report: &Report) -> bool {
-        report.job == self.wanted.load(Relaxed)
+    /// The oldest unread update on the job that is still wanted. Those on other jobs are dropped.
+    pub fn next_update(&mut self) -> Option<Update> {
+        let wanted = self.wanted.load(Relaxed);
+        let updates = self
+            .updates
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        updates.try_iter().find(|update| update.job == wanted)
     }
 }
 
-impl Drop for Runner {
+impl Drop for Worker {
     fn drop(&mut self) {
         self.cancel();
     }
 }
 
-struct Worker {
+struct ThreadState {
     engine: UniverseBuilder,
     /// Built for the first job, and kept for its memo.
     universe: Option<Universe>,
-    events: Sender<Event>,
+    updates: Sender<Update>,
     wanted: Arc<AtomicU64>,
 }
 
-impl Worker {
+impl ThreadState {
     fn perform(&mut self, job: &Job) {
         let is_wanted = || self.wanted.load(Relaxed) == job.number;
-        let report = |pattern: Pattern, outcome: Option<hashlife::Result<()>>| {
-            let _ = self.events.send(Event::Ran(Box::new(Report {
+        let send = |pattern: Pattern, outcome: Option<Result<()>>| {
+            let _ = self.updates.send(Update {
                 job: job.number,
                 reached: Snapshot::of(pattern),
-                outcome: outcome.map(|outcome| outcome.map_err(Failure::from)),
-            })));
+                outcome,
+            });
         };
         if !is_wanted() {
             return;
         }
-        // Every job is on one pattern's timeline, so a generation's number settles its cells.
+        // Every job is a part of one pattern's history, so a universe that is at a generation
+        // between the job's two ends already has the right cells.
         let ready = match self.universe.take() {
             Some(universe)
                 if (job.from.generation()..=&job.to).contains(&universe.generation()) =>
@@ -123,7 +139,7 @@ impl Worker {
         };
         let universe = match ready {
             Ok(universe) => self.universe.insert(universe),
-            Err(error) => return report(job.from.clone(), Some(Err(error))),
+            Err(error) => return send(job.from.clone(), Some(Err(error))),
         };
         let (mut due, mut shown) = (Instant::now() + SHOW_EVERY, job.from.generation().clone());
         let outcome = universe.advance_with(&job.to - universe.generation(), |progress| {
@@ -133,14 +149,14 @@ impl Worker {
             let now = Instant::now();
             if now >= due && *progress.generation() != shown {
                 shown.clone_from(progress.generation());
-                report(progress.pattern(), None);
+                send(progress.pattern(), None);
                 // A large pattern is shown less often, so that this takes a tenth of the time.
                 due = Instant::now() + SHOW_EVERY.max(now.elapsed() * 10);
             }
             ControlFlow::Continue(())
         });
         if is_wanted() {
-            report(universe.pattern(), Some(outcome));
+            send(universe.pattern(), Some(outcome));
         }
     }
 }

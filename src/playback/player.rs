@@ -1,0 +1,214 @@
+//! Which generation a viewer shows, and which comes next.
+
+use super::worker::{Snapshot, Worker};
+use crate::analysis::Sample;
+use crate::argument::Count;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::universe::UniverseBuilder;
+use num_bigint::BigUint;
+use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
+
+/// The time from one step to the next while playing at speed 0 or more, as in an animation.
+const FRAME: Duration = Duration::from_millis(60);
+/// Above 0, each speed doubles the step. Below, each doubles the time between steps, so the
+/// slowest is about a step a second.
+const SPEEDS: RangeInclusive<i32> = -4..=1000;
+/// A jump counts as slow after this long, when a person would begin to wonder about it.
+const SLOW: Duration = Duration::from_millis(300);
+
+/// The playback of a live viewer: play, pause, step, change speed and go to any generation.
+///
+/// The pattern runs on a thread of the player's own, so no method waits for it. Call
+/// [`update`](Player::update) every 10 ms or so, and draw [`pattern`](Player::pattern) whenever
+/// that says to. Dropping the player stops the run and ends the thread.
+///
+/// ```
+/// use hashlife::playback::Player;
+/// use hashlife::Universe;
+///
+/// let mut player = Player::new("b2o$2o$bo!".parse()?, Universe::builder())?;
+/// player.go_to(1103)?;
+/// while player.target().is_some() {
+///     std::thread::sleep(std::time::Duration::from_millis(10));
+///     player.update()?;
+/// }
+/// assert_eq!(player.sample().population, 116u32.into());
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Player {
+    start: Snapshot,
+    shown: Snapshot,
+    playing: bool,
+    speed: i32,
+    worker: Worker,
+    /// The generation that the worker is heading for.
+    target: Option<BigUint>,
+    /// When the last jump began, and the seconds that it has taken if it is slow.
+    began: Instant,
+    seconds_waited: Option<u64>,
+}
+
+impl Player {
+    /// A player that is paused at this pattern, and runs it with these settings.
+    ///
+    /// # Errors
+    /// If its thread cannot be started.
+    pub fn new(start: Pattern, engine: UniverseBuilder) -> Result<Player> {
+        let start = Snapshot::of(start);
+        Ok(Player {
+            shown: start.clone(),
+            start,
+            playing: false,
+            speed: 0,
+            worker: Worker::start(engine)?,
+            target: None,
+            began: Instant::now(),
+            seconds_waited: None,
+        })
+    }
+
+    /// The generation to show.
+    pub fn pattern(&self) -> &Pattern {
+        &self.shown.pattern
+    }
+
+    /// The number, population and bounds of the generation to show. They are already measured.
+    pub fn sample(&self) -> &Sample {
+        &self.shown.sample
+    }
+
+    /// The generation that the player started at, before which there is nothing.
+    pub fn first_generation(&self) -> &BigUint {
+        self.start.pattern.generation()
+    }
+
+    /// The generation that the pattern is being run to, if it is being run.
+    pub fn target(&self) -> Option<&BigUint> {
+        self.target.as_ref()
+    }
+
+    /// The whole seconds spent on reaching the [`target`](Player::target), once that has taken long
+    /// enough to be worth telling the user.
+    pub fn seconds_waited(&self) -> Option<u64> {
+        self.seconds_waited
+    }
+
+    /// Whether it takes steps by itself.
+    pub fn is_playing(&self) -> bool {
+        self.playing
+    }
+
+    /// The generations in one step.
+    pub fn step(&self) -> BigUint {
+        BigUint::from(1u32) << self.speed.max(0)
+    }
+
+    /// How many times slower than usual the steps come while playing.
+    pub fn slowdown(&self) -> u32 {
+        1 << -self.speed.min(0)
+    }
+
+    /// Doubles the speed so many times, or halves it if that is negative. Above the first speed
+    /// the step grows, and below it the steps come less often.
+    pub fn change_speed(&mut self, doublings: i32) {
+        let speed = self.speed.saturating_add(doublings);
+        self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
+        // A step that was too long need not be waited for.
+        if self.playing && self.seconds_waited.is_some() {
+            self.cancel();
+        }
+    }
+
+    /// Pauses if it is playing or in a slow jump, and otherwise plays.
+    pub fn toggle(&mut self) {
+        if self.playing || self.seconds_waited.is_some() {
+            self.pause();
+        } else {
+            self.playing = true;
+        }
+    }
+
+    /// Stays at the generation on show, and gives up any jump.
+    pub fn pause(&mut self) {
+        self.playing = false;
+        self.cancel();
+    }
+
+    /// Pauses, and goes one step forward. Steps count from any target, so that none is lost when
+    /// they are asked for faster than they are run.
+    pub fn step_forward(&mut self) {
+        self.pause_at(self.heading() + self.step());
+    }
+
+    /// Pauses, and goes one step back. That runs the pattern again from the start.
+    pub fn step_back(&mut self) {
+        self.pause_at(self.heading() - self.step().min(self.heading().clone()));
+    }
+
+    /// Pauses, and goes to a generation, or to the first if it is before that.
+    ///
+    /// # Errors
+    /// If the generation is negative.
+    pub fn go_to(&mut self, generation: impl TryInto<BigUint>) -> Result<()> {
+        self.pause_at(Count::new(generation).get("a generation")?.clone());
+        Ok(())
+    }
+
+    /// Takes in what has been run, and starts the next step if one is due. It says whether there
+    /// is anything new to show.
+    ///
+    /// # Errors
+    /// If the run failed, as [`Universe::advance`](crate::Universe::advance) can. The player is then
+    /// paused at the last complete generation, and can still be used.
+    pub fn update(&mut self) -> Result<bool> {
+        let mut changed = false;
+        while let Some(update) = self.worker.next_update() {
+            (self.shown, changed) = (update.reached, true);
+            if let Some(outcome) = update.outcome {
+                self.cancel();
+                self.playing &= outcome.is_ok();
+                outcome?;
+            }
+        }
+        let elapsed = self.began.elapsed();
+        if self.target.is_some() {
+            let waited = (elapsed >= SLOW).then_some(elapsed.as_secs());
+            changed |= std::mem::replace(&mut self.seconds_waited, waited) != waited;
+        } else if self.playing && elapsed >= FRAME * self.slowdown() {
+            self.jump(self.pattern().generation() + self.step());
+        }
+        Ok(changed)
+    }
+
+    /// The generation that will be on show when any jump is done.
+    fn heading(&self) -> &BigUint {
+        self.target.as_ref().unwrap_or(self.pattern().generation())
+    }
+
+    fn pause_at(&mut self, generation: BigUint) {
+        self.pause();
+        if generation <= *self.first_generation() {
+            self.shown = self.start.clone();
+        } else {
+            self.jump(generation);
+        }
+    }
+
+    fn jump(&mut self, to: BigUint) {
+        let from = if to < *self.pattern().generation() {
+            &self.start
+        } else {
+            &self.shown
+        };
+        self.worker.run(from.pattern.clone(), to.clone());
+        (self.target, self.began) = (Some(to), Instant::now());
+    }
+
+    fn cancel(&mut self) {
+        self.worker.cancel();
+        (self.target, self.seconds_waited) = (None, None);
+    }
+}
