@@ -89,3 +89,16 @@ fn lines_come_in_order_at_any_thread_count() {
         assert_eq!(found.collect::<Vec<usize>>(), Vec::from_iter(100..200));
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_folder_that_is_named_may_be_hidden_or_a_link() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".hidden/deep/a.rle", row(3));
+    sandbox.write(".hidden/.git/b.rle", row(4));
+    std::os::unix::fs::symlink(".hidden", sandbox.path("link")).unwrap();
+    for folder in [".hidden", "link"] {
+        let ended = sandbox.run(&format!("info {folder} --json")).exits(0);
+        assert_eq!(ended.field("file"), format!("{folder}/deep/a.rle"));
+    }
+}

@@ -75,6 +75,17 @@ fn running_out_of_memory_saves_and_says_what_to_raise() {
 }
 
 #[test]
+fn the_hint_to_carry_on_can_be_pasted_into_a_shell() {
+    let (sandbox, name) = (Sandbox::new(), "it's$HOME;*.mc");
+    let stopped = sandbox.run(&format!("{ENDLESS} --memory 100KiB --checkpoint {name}"));
+    let stopped = stopped.exits(3);
+    let (_, command) = stopped.stderr.split_once("to carry on: ").unwrap();
+    let words = sandbox.start_shell(&format!("printf '%s\\n' {command}"));
+    let words = words.finish().exits(0).stdout;
+    assert_eq!(words.lines().filter(|&word| word == name).count(), 2);
+}
+
+#[test]
 fn the_checkpoint_is_whole_after_a_kill_at_any_moment() {
     // These delays are arbitrary; the scheduler adds the randomness.
     for round in 0..8 {

@@ -1,8 +1,9 @@
-//! The values that flags take: counts, coordinates, sizes and times.
+//! Reads and writes the values that flags take: counts, coordinates, sizes and times.
 
 use hashlife::{BigInt, BigUint, ErrorKind, Point, Rect, parse_count};
-use nom::character::complete::{alpha0, char, digit1, space0};
-use nom::combinator::{all_consuming, opt};
+use nom::character::complete::{alpha1, char, digit1, space0};
+use nom::combinator::{all_consuming, opt, recognize};
+use nom::multi::many1;
 use nom::sequence::preceded;
 use nom::{IResult, Parser};
 use std::time::Duration;
@@ -53,15 +54,19 @@ fn list<'a, const N: usize>(text: &'a str, shape: &str) -> Parsed<[&'a str; N]> 
 
 /// A number of bytes, such as `512MiB` or `1.5G`. Every unit is a power of 1024.
 pub fn size(text: &str) -> Parsed<u64> {
-    let unit = |name: &str| {
-        let (prefix, rest) = name.split_at_checked(1)?;
-        let power = "bkmgt".find(prefix)?;
-        let known = rest.is_empty() || (power > 0 && matches!(rest, "b" | "i" | "ib"));
-        known.then(|| 1 << (10 * power))
+    let bytes = match all_consuming(quantity).parse(text.trim()) {
+        Ok((_, (number, unit))) => {
+            // A size past the largest is as good as no limit.
+            let text = format!("{}{unit}", number.min(u64::MAX as f64));
+            match parse_size::Config::new().with_binary().parse_size(text) {
+                Err(parse_size::Error::PosOverflow) => Some(u64::MAX),
+                bytes => bytes.ok(),
+            }
+        }
+        // A bare number is bytes, unless it is so small that its writer must have meant a unit.
+        Err(_) => text.parse().ok().filter(|&bytes: &u64| bytes >= 1 << 20),
     };
-    // A bare number is bytes, unless it is so small that its writer must have meant another unit.
-    let bytes = || text.parse().ok().filter(|&bytes: &u64| bytes >= 1 << 20);
-    match quantity(text, unit).or_else(bytes) {
+    match bytes {
         Some(0) => Err("the size must be more than zero".into()),
         Some(bytes) => Ok(bytes),
         None => Err("expected a size with its unit, such as 512MiB or 4G".into()),
@@ -69,37 +74,32 @@ pub fn size(text: &str) -> Parsed<u64> {
 }
 
 /// A length of time, such as `500ms`, `90s`, `10m`, `1.5h`, `2d` or `1h30m`.
+///
+/// The `humantime` crate is not used, because it refuses a fraction of an hour or a day that is not
+/// a whole number of seconds, such as `0.333h`.
 pub fn time(text: &str) -> Parsed<Duration> {
-    let unit = |name: &str| match name {
-        "ms" => Some(1_000),
-        "s" | "sec" => Some(1_000_000),
-        "m" | "min" => Some(60_000_000),
-        "h" => Some(3_600_000_000),
-        "d" => Some(86_400_000_000),
-        _ => None,
+    let micros = |(number, unit): (f64, &str)| {
+        let unit = match unit.to_ascii_lowercase().as_str() {
+            "ms" => 1e3,
+            "s" | "sec" => 1e6,
+            "m" | "min" => 60e6,
+            "h" => 3_600e6,
+            "d" => 86_400e6,
+            _ => return None,
+        };
+        Some(number * unit)
     };
-    let terms = text.trim().as_bytes();
-    let mut terms = terms.chunk_by(|a, b| !(a.is_ascii_alphabetic() && b.is_ascii_digit()));
-    let micros = terms.try_fold(0u64, |sum, term| {
-        Some(sum.saturating_add(quantity(str::from_utf8(term).ok()?, unit)?))
-    });
-    micros
-        .filter(|_| !text.trim().is_empty())
-        .map(Duration::from_micros)
+    let terms = all_consuming(many1(quantity)).parse(text.trim()).ok();
+    terms
+        .and_then(|(_, terms)| terms.into_iter().map(micros).sum())
+        .map(|micros: f64| Duration::from_micros(micros.round() as u64))
         .ok_or_else(|| "expected a time with its unit, such as 500ms, 90s, 10m or 2h".into())
 }
 
-/// A decimal number times its unit, rounded down, and at most `u64::MAX`.
-fn quantity(text: &str, unit: impl Fn(&str) -> Option<u64>) -> Option<u64> {
-    let fraction = opt(preceded(char('.'), digit1));
-    let parsed: IResult<&str, _> =
-        all_consuming((digit1, fraction, preceded(space0, alpha0))).parse(text.trim());
-    let (_, (whole, fraction, name)) = parsed.ok()?;
-    let fraction = fraction.unwrap_or_default();
-    let digits: BigUint = format!("{whole}{fraction}").parse().ok()?;
-    let scale = BigUint::from(10u32).pow(u32::try_from(fraction.len()).ok()?);
-    let value = digits * unit(&name.to_ascii_lowercase())? / scale;
-    Some(value.try_into().unwrap_or(u64::MAX))
+/// A decimal number and the name of its unit.
+fn quantity(text: &str) -> IResult<&str, (f64, &str)> {
+    let number = recognize((digit1, opt((char('.'), digit1)))).map_res(str::parse);
+    (number, preceded(space0, alpha1)).parse(text)
 }
 
 /// A size to about three figures.
@@ -146,6 +146,7 @@ mod tests {
             ("100B", 100),
             ("1073741824", 1 << 30),
             ("99999999999T", u64::MAX),
+            ("18446744073709551615.5B", u64::MAX),
         ] {
             assert_eq!(size(text), Ok(bytes), "{text}");
         }
@@ -168,6 +169,7 @@ mod tests {
             assert_eq!(show_time(Duration::from_millis(millis)), text);
         }
         assert_eq!(time("0.25s"), time("250ms"));
+        assert_eq!(time("0.333 H"), Ok(Duration::from_millis(1_198_800)));
         for text in ["", "10", "-1s", "1x", "s", "1h30", "1é2s"] {
             assert!(time(text).is_err(), "{text}");
         }

@@ -210,12 +210,8 @@ fn explain_stop(
 /// A path as it must be typed in a shell.
 fn shell_word(path: &Path) -> String {
     let text = path.to_string_lossy();
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "._-+".contains(c) || std::path::is_separator(c);
-    match text.chars().all(is_plain) {
-        true => text.into(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
+    // Quoting fails only for a NUL, which no file's name can hold.
+    shlex::try_quote(&text).unwrap_or_default().into_owned()
 }
 
 /// The outcome of two steps that were both tried. If both failed, the second sets the exit code.

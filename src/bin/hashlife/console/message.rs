@@ -1,8 +1,9 @@
 //! Notes, warnings and errors on standard error.
 
 use super::{status_line, text};
+use anstream::{AutoStream, ColorChoice};
 use std::fmt::Display;
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static QUIET: AtomicBool = AtomicBool::new(false);
@@ -54,9 +55,7 @@ fn labelled(label: &str, colour: u8, text: impl Display) {
     // Later lines are indented, so that no file's name can pass for a message of its own.
     let lines: Vec<String> = text.to_string().lines().map(text::safe).collect();
     let text = lines.join("\n  ");
-    let coloured = std::io::stderr().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
+    let coloured = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
     write_line(&if coloured {
         format!("\x1b[1;{colour}m{label}:\x1b[0m {text}")
     } else {
@@ -66,5 +65,5 @@ fn labelled(label: &str, colour: u8, text: impl Display) {
 
 fn write_line(line: &str) {
     // If standard error is gone there is nobody to tell, and the work should go on.
-    let _ = status_line::suspend(|| std::io::stderr().write_all(format!("{line}\n").as_bytes()));
+    let _ = status_line::suspend(|| anstream::stderr().write_all(format!("{line}\n").as_bytes()));
 }

@@ -3,8 +3,8 @@
 use super::{input, paths};
 use crate::console::{message, text};
 use crate::process::failure::{Failure, Result};
-use std::fs;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// In a folder, these mark the files that hold patterns. A further `.gz` is allowed.
 const EXTENSIONS: [&str; 9] = [
@@ -55,7 +55,7 @@ pub fn expand_except(inputs: &[PathBuf], except: Option<&Path>) -> Result<Vec<En
             continue;
         }
         let before = entries.len();
-        let others = walk(path, Path::new(""), except, &mut entries);
+        let others = walk(path, except, &mut entries);
         let (folder, known) = (path.display(), EXTENSIONS.join(", ."));
         if entries.len() == before {
             return Err(
@@ -74,34 +74,39 @@ pub fn expand_except(inputs: &[PathBuf], except: Option<&Path>) -> Result<Vec<En
     Ok(entries)
 }
 
-/// Adds the pattern files below a folder, and counts the other files. Hidden ones are ignored.
-fn walk(folder: &Path, relative: &Path, except: Option<&Path>, entries: &mut Vec<Entry>) -> usize {
-    let listing = fs::read_dir(folder).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-    let Ok(mut listing) = listing else {
-        // Loading it fails in its turn, with the cause, and the rest of the batch goes on.
-        let (path, relative) = (folder.into(), relative.into());
-        entries.push(Entry { path, relative });
-        return 0;
+/// Adds the pattern files below a folder, and counts the other files. Hidden ones are ignored, and
+/// links to folders are not followed, since they can loop.
+fn walk(folder: &Path, except: Option<&Path>, entries: &mut Vec<Entry>) -> usize {
+    let is_left_out = |item: &DirEntry| {
+        let is_excepted =
+            |except| item.file_type().is_dir() && paths::same_file(except, item.path());
+        item.file_name().as_encoded_bytes().starts_with(b".") || except.is_some_and(is_excepted)
     };
-    listing.sort_by_key(fs::DirEntry::file_name);
+    let items = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by(|a, b| a.file_name().cmp(b.file_name()));
     let mut others = 0;
-    for item in listing {
-        let (path, relative) = (item.path(), relative.join(item.file_name()));
-        if item.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        }
-        // Links to folders are not followed, since they can loop.
-        if item.file_type().is_ok_and(|kind| kind.is_dir()) {
-            if except.is_none_or(|except| !paths::same_file(except, &path)) {
-                others += walk(&path, &relative, except, entries);
+    for item in items.into_iter().filter_entry(|item| !is_left_out(item)) {
+        let path = match item {
+            // A folder that cannot be listed becomes an input. Loading it then fails with the
+            // cause, and the rest of the batch goes on.
+            Err(error) => error.path().unwrap_or(folder).to_owned(),
+            Ok(item) if item.file_type().is_dir() => continue,
+            Ok(item) if is_pattern_file(item.path()) => item.into_path(),
+            Ok(_) => {
+                others += 1;
+                continue;
             }
-        } else if stem(&relative) != relative && (path.is_file() || !path.exists()) {
-            entries.push(Entry { path, relative });
-        } else {
-            others += 1;
-        }
+        };
+        let relative = path.strip_prefix(folder).unwrap_or(&path).into();
+        entries.push(Entry { path, relative });
     }
     others
+}
+
+/// Whether a path is named like a pattern, and is a file or a broken link, which is worth an error.
+fn is_pattern_file(path: &Path) -> bool {
+    stem(path) != path && (path.is_file() || !path.exists())
 }
 
 /// A path without its `.gz` and its pattern extension.
