@@ -14,7 +14,9 @@ mod emitters;
 mod endings;
 mod growth;
 mod periodic;
+mod progress;
 mod properties;
+mod reports;
 
 use hashlife::analysis::{Analyzer, Identity};
 use hashlife::{Pattern, catalog};

@@ -7,6 +7,7 @@ mod convert;
 mod failing_writes;
 mod folders;
 mod info;
+mod library;
 mod limits;
 mod run;
 mod sandbox;

@@ -4,6 +4,7 @@ mod animation;
 mod command;
 mod decode;
 mod picture;
+mod playback;
 mod plot;
 mod raster;
 

@@ -1,8 +1,8 @@
 //! The growth plot.
 
 use crate::decode::{self, WHITE, elements};
-use hashlife::BigUint;
 use hashlife::render::Plot;
+use hashlife::{BigUint, ErrorKind};
 use roxmltree::Node;
 
 const CURVE: decode::Rgb = [0, 103, 178];
@@ -142,5 +142,24 @@ fn odd_data_still_makes_a_plot_that_says_what_it_shows() {
         let svg = String::from_utf8(svg(&plot)).unwrap();
         assert!(!svg.contains("NaN") && !svg.contains("inf"));
         assert_eq!(png(&plot).size(), (1200, 800));
+    }
+}
+
+#[test]
+fn a_curve_of_many_points_is_unbroken() {
+    let plot = Plot::new((1..2000).map(|generation| (generation, generation)));
+    let image = png(&plot);
+    let curve = image.find(|color| color == CURVE);
+    // The frame runs from 152 to 1148 pixels, and the data leaves 3% of it clear at each end.
+    assert!((185..1115).all(|column| curve.iter().any(|&(x, _)| x == column)));
+}
+
+#[test]
+fn a_negative_count_is_refused_when_the_plot_is_written() {
+    for point in [(-1, 5), (5, -1)] {
+        let plot = Plot::new([(1, 1), point]);
+        for written in [plot.write_svg(Vec::new()), plot.write_png(Vec::new())] {
+            assert_eq!(written.unwrap_err().kind(), ErrorKind::Input);
+        }
     }
 }
