@@ -161,8 +161,8 @@ impl Player {
     /// is anything new to show.
     ///
     /// # Errors
-    /// If the run failed, as [`Universe::advance`](crate::Universe::advance) can. The player is then
-    /// paused at the last complete generation, and can still be used.
+    /// If the run failed, as [`Universe::advance`](crate::Universe::advance) can. The player is
+    /// then paused at the last complete generation, and can still be used.
     pub fn update(&mut self) -> Result<bool> {
         let mut changed = false;
         while let Some(update) = self.worker.next_update() {

@@ -225,7 +225,8 @@ impl Picture {
         canvas
     }
 
-    /// The lines between cells: one on the first pixel of each cell, and on the last if no cell follows.
+    /// The lines between cells: one on the first pixel of each cell, and on the last if no cell
+    /// follows.
     fn lines(&self, framing: &Framing, raster: &Raster) -> Vec<SmallRect> {
         let (cell, on_grid) = (
             framing.viewport.pixels_per_cell(),

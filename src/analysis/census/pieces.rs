@@ -83,7 +83,8 @@ impl<'a> Pieces<'a> {
             if needs.is_empty() {
                 return Ok(self.at(0).into_iter().map(|(_, cells)| cells).collect());
             }
-            // The merges of all phases are made together, so that the result does not depend on phase or orientation.
+            // The merges of all phases are made together, so that the result does not depend on
+            // phase or orientation.
             needs.into_iter().for_each(|(a, b)| self.sets.join(a, b));
         }
     }

@@ -184,7 +184,8 @@ impl EngineSearch<'_> {
                 }
             }
         }
-        // Nothing tells one end of a wick from the other, but people call the moving end its engine.
+        // Nothing tells one end of a wick from the other, but people call the moving end its
+        // engine.
         Ok(wickstretcher.map(|motion| (motion, None)))
     }
 

@@ -44,7 +44,8 @@ impl Neighbourhoods {
     }
 
     /// The likeliest displacements of an engine from this generation to a later one, of at most
-    /// `farthest` cells along either axis. Each arrangement that kept its count has that many votes.
+    /// `farthest` cells along either axis. Each arrangement that kept its count has that many
+    /// votes.
     pub(crate) fn displacements(&self, later: &Neighbourhoods, farthest: i64) -> Vec<(i64, i64)> {
         let mut votes: HashMap<(i64, i64), i64> = HashMap::default();
         for (arrangement, &[count, x, y]) in &self.0 {

@@ -144,16 +144,16 @@ impl Proof {
             let cross = (heading.0 * theirs.1 - heading.1 * theirs.0).abs();
             let alongside = heading.0 * theirs.0 + heading.1 * theirs.1 > 0;
             if alongside && cross == 0 && length(theirs) > length(heading) {
-                // The other front is faster on the same line, so it keeps ahead. If it leaves a trail,
-                // that is still found in the path.
+                // The other front is faster on the same line, so it keeps ahead. If it leaves a
+                // trail, that is still found in the path.
                 others = others.difference(&crop(later, self.place(other)));
             } else if alongside && cross != 0 && cross * PERIODS_PER_CELL < 16 * length(theirs) {
                 // The two paths part too slowly for the windows to be clear of each other yet.
                 return Ok(false);
             }
         }
-        // The path is checked in lengths that grow by a sixteenth, as far as any cell can be from the
-        // engine: the two have moved apart at no more than twice the speed of light.
+        // The path is checked in lengths that grow by a sixteenth, as far as any cell can be from
+        // the engine: the two have moved apart at no more than twice the speed of light.
         let (mut from, beyond) = (0, 2 * self.light * self.periods + 8 * self.radius);
         while from * length(heading) < beyond {
             let to = from + (self.periods + from) / 16;

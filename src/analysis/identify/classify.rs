@@ -113,8 +113,8 @@ fn emitting(
     found: FoundEmitter,
     work: u64,
 ) -> Result<(Kind, bool)> {
-    // The answer stands without its proof, so the proof gets half of the work allowed, and a bounded
-    // amount even where the search had no limit.
+    // The answer stands without its proof, so the proof gets half of the work allowed, and a
+    // bounded amount even where the search had no limit.
     let proof = |runner: &mut Runner| grows_for_ever(runner, pattern, found.motion);
     let proven = runner.within((work / 2).min(DEFAULT_WORK), proof)? == Some(true);
     Ok(match found.emitter.cycle.moves() {

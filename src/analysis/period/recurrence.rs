@@ -40,7 +40,8 @@ impl Analyzer {
         self.cycle_with(pattern, |_| ControlFlow::Continue(()))
     }
 
-    /// As [`cycle`](Self::cycle), with progress reported as by [`identify_with`](Self::identify_with).
+    /// As [`cycle`](Self::cycle), with progress reported as by
+    /// [`identify_with`](Self::identify_with).
     pub fn cycle_with(
         &self,
         pattern: &Pattern,

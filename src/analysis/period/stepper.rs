@@ -39,7 +39,8 @@ impl Stepper {
         &self.now
     }
 
-    /// Runs one generation. If that repeats the earlier one, it gives how far the pattern has moved.
+    /// Runs one generation. If that repeats the earlier one, it gives how far the pattern has
+    /// moved.
     pub(crate) fn step(&mut self, runner: &mut Runner) -> Budgeted<Option<Point>> {
         self.now = runner.advance(&self.now, 1u32)?;
         self.steps += 1;

@@ -1,8 +1,7 @@
 //! The flags that several commands share.
 
 use crate::console::message;
-use crate::process::stop;
-use crate::process::stop::Hold;
+use crate::process::stop::{self, Hold};
 use crate::values;
 use clap::ValueHint;
 use hashlife::analysis::Analyzer;

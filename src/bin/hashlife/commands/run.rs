@@ -6,8 +6,7 @@ use crate::files::save::{Encoding, PatternOutput};
 use crate::files::{input, output, paths, rescue};
 use crate::flags::{Common, INPUT_HELP, TimeLimit};
 use crate::process::failure::{Exit, Failure, Result};
-use crate::process::stop;
-use crate::process::stop::Hold;
+use crate::process::stop::{self, Hold};
 use crate::values;
 use hashlife::report::{Report, short_count};
 use hashlife::{BigUint, Checkpoint, Pattern, Rect};
@@ -96,13 +95,8 @@ pub fn execute(args: Args) -> Result<()> {
     let (result, stopped) = advance(&args, start, &target, checkpoint.as_mut(), &hold)?;
     let saved = checkpoint.as_mut().map_or(Ok(()), |checkpoint| {
         let saved = checkpoint.save(&result);
-        saved.map_err(|failure| {
-            rescue::rescue(
-                &result,
-                Some(checkpoint.path()),
-                &args.common,
-                failure.into(),
-            )
+        saved.map_err(|error| {
+            rescue::rescue(&result, Some(checkpoint.path()), &args.common, error.into())
         })
     });
     let kept = checkpoint.as_ref().filter(|_| saved.is_ok());
@@ -184,7 +178,8 @@ fn advance(
     });
     let stopped = outcome.err().map(refusal_or_stop).transpose()?;
     let result = universe.pattern();
-    // Saving needs the universe's memory. Otherwise the process is about to end, and frees it faster.
+    // Saving needs the universe's memory. Otherwise the process is about to end, and frees it
+    // faster.
     if args.output.is_none() && args.checkpoint.is_none() && !args.draw {
         std::mem::forget(universe);
     }

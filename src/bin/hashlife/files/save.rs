@@ -59,7 +59,8 @@ pub struct PatternOutput {
 }
 
 impl PatternOutput {
-    /// Checks the destination and settles the format: `--format`, the extension, or RLE for a stream.
+    /// Checks the destination and settles the format: `--format`, the extension, or RLE for a
+    /// stream.
     pub fn new(path: &Path, encoding: Option<Encoding>, common: &Common) -> Result<PatternOutput> {
         let destination = Destination::new(path)?;
         let gzip = is_gzip(path) || encoding.is_some_and(|encoding| encoding.gzip);

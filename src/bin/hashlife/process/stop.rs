@@ -4,8 +4,7 @@
 //! trusted to notice the token and wind up. Otherwise there is nothing to lose, and the watcher
 //! ends the process, so reading a slow pipe or a huge file needs no checks of its own.
 
-use super::failure;
-use super::failure::Failure;
+use super::failure::{self, Failure};
 use super::request::{WATCH, signalled, state, to_stop};
 use hashlife::CancelToken;
 use signal_hook::consts::{SIGINT, SIGTERM};
