@@ -23,9 +23,9 @@ fn an_input_that_names_nothing_says_why() {
 
 /// Runs endless chaos until a periodic save has been tried, and gives the outcome of that.
 fn first_save(checkpoint: impl FnOnce(&Pattern) -> Checkpoint) -> hashlife::Result<Pattern> {
-    let start: Pattern = "x = 7, y = 3, rule = B34/S0234\nbo$3bo$2o2b3o!".parse()?;
+    let start: Pattern = "x = 7, y = 3, rule = B34/S0234:T200,200\nbo$3bo$2o2b3o!".parse()?;
     let mut checkpoint = checkpoint(&start).every(Duration::ZERO);
-    let mut universe = Universe::builder().memory(1 << 20).build(&start)?;
+    let mut universe = Universe::new(&start)?;
     let mut first = None;
     let run = universe.advance_with(u64::MAX, |progress| {
         let saved = checkpoint.save_if_due(progress);

@@ -11,12 +11,16 @@ use std::time::Duration;
 /// Chaos that spreads for ever, so that no run of it can finish.
 const ENDLESS: &str = "run acorn --rule B34/S0234 --to 1e30 --threads 2";
 
+/// Chaos on a torus, which completes generations from the start and all the time. On the plane the
+/// engine first tries one long jump, so tests that are not about the engine use this.
+const ENDLESS_ON_TORUS: &str = "run acorn --rule B34/S0234:T200,200 --to 1e30 --threads 2";
+
 /// Checkpoints as often as can be. With little memory the steps are short, so the first comes soon.
 const OFTEN: &str = "--checkpoint saved.mc --checkpoint-every 1ms --memory 3MiB";
 
 /// Starts an endless run, and waits for its first checkpoint.
-fn under_way(sandbox: &Sandbox, flags: &str) -> Running {
-    let mut running = sandbox.start(&format!("{ENDLESS} {OFTEN} {flags}"));
+fn under_way(sandbox: &Sandbox, run: &str) -> Running {
+    let mut running = sandbox.start(&format!("{run} {OFTEN}"));
     running.wait_until(|| sandbox.path("saved.mc").exists());
     running
 }
@@ -24,13 +28,15 @@ fn under_way(sandbox: &Sandbox, flags: &str) -> Running {
 /// Carrying on from the checkpoint gives the very file that an unbroken run does.
 #[track_caller]
 fn assert_resumes(sandbox: &Sandbox, checkpoint: &str) {
-    let to = sandbox.load(checkpoint).generation() + 37u32;
+    let saved = sandbox.load(checkpoint);
+    let (to, rule) = (saved.generation() + 37u32, saved.rule());
+    assert!(rule.to_string().starts_with("B34/S0234"));
     let finish = |input: &str| {
         sandbox
             .run(&format!("run {input} --to {to} -o - -f mc"))
             .exits(0)
     };
-    assert!(finish(checkpoint).stdout == finish("acorn --rule B34/S0234").stdout);
+    assert!(finish(checkpoint).stdout == finish(&format!("acorn --rule {rule}")).stdout);
 }
 
 /// The report, the message and the checkpoint all agree on where the run stopped.
@@ -49,7 +55,7 @@ fn assert_stopped_cleanly(sandbox: &Sandbox, ended: Ended, checkpoint: &str) {
 fn a_signal_saves_and_reports_the_last_complete_generation() {
     for (signal, code) in [("INT", 130), ("TERM", 143)] {
         let sandbox = Sandbox::new();
-        let mut running = under_way(&sandbox, "--json -o unfinished.rle");
+        let mut running = under_way(&sandbox, &format!("{ENDLESS} --json -o unfinished.rle"));
         running.signal(signal);
         assert_stopped_cleanly(&sandbox, running.finish().exits(code), "saved.mc");
     }
@@ -90,7 +96,7 @@ fn the_checkpoint_is_whole_after_a_kill_at_any_moment() {
     // These delays are arbitrary; the scheduler adds the randomness.
     for round in 0..8 {
         let sandbox = Sandbox::new();
-        let mut running = under_way(&sandbox, "");
+        let mut running = under_way(&sandbox, ENDLESS_ON_TORUS);
         sleep(Duration::from_micros(round * round * 617));
         running.child().kill().unwrap();
         assert_eq!(running.finish().code, None);
@@ -101,7 +107,7 @@ fn the_checkpoint_is_whole_after_a_kill_at_any_moment() {
 #[test]
 fn a_run_can_resume_onto_its_own_checkpoint_again_and_again() {
     let sandbox = Sandbox::new();
-    drop(under_way(&sandbox, ""));
+    drop(under_way(&sandbox, ENDLESS));
     for _ in 0..2 {
         let before = sandbox.load("saved.mc");
         let mut running = sandbox.start(&format!("run saved.mc --to 1e30 {OFTEN}"));
@@ -184,7 +190,7 @@ fn ctrl_c_during_a_long_write_leaves_the_old_file_and_nothing_else() {
 #[cfg(target_os = "linux")]
 fn a_hangup_saves_unless_it_is_ignored() {
     let hang_up = |sandbox: &Sandbox, wrapper: &str| {
-        let script = format!("exec {wrapper} hashlife {ENDLESS} {OFTEN} --json");
+        let script = format!("exec {wrapper} hashlife {ENDLESS_ON_TORUS} {OFTEN} --json");
         let mut running = sandbox.start_shell(&script);
         running.wait_until(|| sandbox.path("saved.mc").exists());
         running.signal("HUP");
