@@ -5,6 +5,7 @@ mod limits;
 mod ordinary;
 mod reading;
 mod refusals;
+mod released;
 mod round_trips;
 mod rule_files;
 mod saving;
