@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::source::Source;
 use super::syntax::{Parsed, is_spent, quoted};
 use crate::Result;
-use crate::tree::{Scatter, Tree};
+use crate::tree::{CellBuilder, Tree};
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while};
@@ -46,7 +46,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Tree> {
         )));
     };
     let end = line.len() - rest.len();
-    let mut cells = Scatter::new(draft.budget);
+    let mut cells = CellBuilder::new(draft.budget);
     let (mut x, mut top, mut population) = (0, 0, 0u64);
     let value = |byte: u8| char::from(byte).to_digit(36).map(i64::from);
     let mut bytes = (end - code.len()..).zip(code.iter().copied());

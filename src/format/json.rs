@@ -8,7 +8,7 @@ use super::picture::{self, Style};
 use super::sink::Sink;
 use super::source::{Place, Source};
 use super::syntax::{first_line, is_spent, printable, quoted};
-use crate::tree::{Pen, Tree};
+use crate::tree::{RunBuilder, Tree};
 use crate::{Error, Pattern, Point, Rect, Result};
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 use std::cell::Cell;
@@ -52,7 +52,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Tree> {
         let error = found.failure.unwrap_or_else(|| reword(error, source));
         return Err(source.locate(error));
     }
-    let Some((_, pen)) = found.matrix else {
+    let Some((_, builder)) = found.matrix else {
         return Err(found
             .start
             .error("found an object without a matrix, expected an array of rows in it"));
@@ -71,7 +71,7 @@ pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Tree> {
         source.drain()?;
     }
     draft.read_epilogue(source)?;
-    pen.finish()
+    builder.finish()
 }
 
 /// The parser's complaint, in the manner of the other formats'.
@@ -144,7 +144,7 @@ struct Found<'a> {
     start: Place,
     token_length: &'a Cell<usize>,
     /// The matrix, and the key that it is under.
-    matrix: Option<(String, Pen)>,
+    matrix: Option<(String, RunBuilder)>,
     /// An error of ours, which stopped the parse.
     failure: Option<Error>,
 }
@@ -175,8 +175,14 @@ impl Found<'_> {
         })
     }
 
-    fn draw<E: de::Error>(&mut self, stroke: impl FnOnce(&mut Pen) -> Result<()>) -> Result<(), E> {
-        let result = self.matrix.as_mut().map_or(Ok(()), |(_, pen)| stroke(pen));
+    fn draw<E: de::Error>(
+        &mut self,
+        stroke: impl FnOnce(&mut RunBuilder) -> Result<()>,
+    ) -> Result<(), E> {
+        let result = self
+            .matrix
+            .as_mut()
+            .map_or(Ok(()), |(_, builder)| stroke(builder));
         self.check(result)
     }
 
@@ -189,7 +195,7 @@ impl Found<'_> {
         }
         self.matrix = Some((
             key.to_owned(),
-            Pen::new(&Point::default(), self.draft.budget),
+            RunBuilder::new(&Point::default(), self.draft.budget),
         ));
         Ok(())
     }
@@ -216,7 +222,9 @@ impl Value<'_, '_, '_> {
     /// Takes a value that is neither an array nor an object.
     fn scalar<E: de::Error>(self, state: Option<bool>, what: Unexpected) -> Result<bool, E> {
         match (self.role, state, what) {
-            (Role::Cell, Some(alive), _) => self.found.draw(|pen| pen.run(1, alive.into()))?,
+            (Role::Cell, Some(alive), _) => {
+                self.found.draw(|builder| builder.run(1, alive.into()))?
+            }
             (Role::Field(key) | Role::Item(key, _), _, Unexpected::Str(text)) => {
                 let result = self.found.text(key, text);
                 self.found.check(result)?;
@@ -318,7 +326,7 @@ impl<'de> Visitor<'de> for Value<'_, '_, '_> {
             }
         }
         if role == Role::Cell {
-            found.draw(|pen| pen.down(1))?;
+            found.draw(|builder| builder.down(1))?;
         }
         Ok(role == Role::Cell)
     }

@@ -8,13 +8,13 @@ use super::draft::{Draft, after_label, tag};
 use super::sink::{Decimal, Sink};
 use super::source::{Place, Source};
 use super::syntax::{blank, first_line, is_spent, only_pair, pair, point, quoted, signed, wrapper};
-use crate::tree::{Distance, Plane, RunSink, Scatter, Tree};
+use crate::tree::{CellBuilder, Distance, Plane, RunSink, Tree};
 use crate::{Pattern, Point, Rect, Result, Rule};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 
 pub(super) fn read(source: &mut Source, preamble: Preamble, draft: &mut Draft) -> Result<Tree> {
-    let mut cells = Scatter::new(draft.budget);
+    let mut cells = CellBuilder::new(draft.budget);
     // The left end of the next row of a block.
     let mut cursor = Point::default();
     let mut has_cells = false;
@@ -67,7 +67,7 @@ fn comment(line: &[u8], place: Place, draft: &mut Draft, cursor: &mut Point) -> 
     Ok(())
 }
 
-fn row(source: &mut Source, start: &Point, cells: &mut Scatter) -> Result<()> {
+fn row(source: &mut Source, start: &Point, cells: &mut CellBuilder) -> Result<()> {
     for x in 0u64.. {
         match source.fill(1)? {
             [b'.', ..] => {}
@@ -82,7 +82,7 @@ fn row(source: &mut Source, start: &Point, cells: &mut Scatter) -> Result<()> {
     Ok(())
 }
 
-fn coordinates(source: &mut Source, cells: &mut Scatter) -> Result<()> {
+fn coordinates(source: &mut Source, cells: &mut CellBuilder) -> Result<()> {
     let line = source.line()?;
     let (rest, expected) = match pair(line) {
         Ok((rest, at)) if is_spent(rest) => {

@@ -5,7 +5,7 @@ use super::detect::{Preamble, starts_pattern};
 use super::draft::Draft;
 use super::source::{Place, Source};
 use super::syntax::{MAX_DIGITS, Parsed, blank, first_line, natural, quoted, too_large, wrapper};
-use crate::tree::{Pen, Tree};
+use crate::tree::{RunBuilder, Tree};
 use crate::{Error, Point, Result};
 use nom::Parser;
 use nom::character::complete::{alpha0, char, one_of, space0, u32 as number};
@@ -25,7 +25,7 @@ struct Settings {
 
 /// The runs, of which a count or a prefix can be left over from one line to the next.
 struct Runs {
-    pen: Pen,
+    builder: RunBuilder,
     digits: Vec<u8>,
     prefix: u32,
 }
@@ -45,7 +45,7 @@ pub(super) fn read(source: &mut Source, preamble: Preamble, draft: &mut Draft) -
     source.skip_line()?;
     let mut settings = Settings::default();
     let mut runs = Runs {
-        pen: Pen::new(&Point::default(), draft.budget),
+        builder: RunBuilder::new(&Point::default(), draft.budget),
         digits: Vec::new(),
         prefix: 0,
     };
@@ -72,7 +72,7 @@ pub(super) fn read(source: &mut Source, preamble: Preamble, draft: &mut Draft) -
     }
     let start = source.place(0);
     draft.read_epilogue(source)?;
-    let tree = runs.pen.finish()?;
+    let tree = runs.builder.finish()?;
     settings.apply(tree, start, draft)
 }
 
@@ -150,8 +150,12 @@ impl Runs {
                 }
                 ([b'0'..=b'9', ..], 0) => return Err(too_large(&self.digits)),
                 (&[prefix @ b'a'..=b'j', ..], 0) => self.prefix = u32::from(prefix - b'a' + 1) * 24,
-                ([b'.', ..], 0) => self.count().and_then(|count| self.pen.long_run(count, 0))?,
-                ([b'$', ..], 0) => self.count().and_then(|count| self.pen.far_down(count))?,
+                ([b'.', ..], 0) => self
+                    .count()
+                    .and_then(|count| self.builder.long_run(count, 0))?,
+                ([b'$', ..], 0) => self
+                    .count()
+                    .and_then(|count| self.builder.far_down(count))?,
                 (&[letter @ b'A'..=b'X', ..], prefix) => {
                     let Ok(state) = u8::try_from(prefix + u32::from(letter - b'A' + 1)) else {
                         return Err(source.unexpected(0, "a state up to 255"));
@@ -161,7 +165,7 @@ impl Runs {
                     }
                     self.prefix = 0;
                     self.count()
-                        .and_then(|count| self.pen.long_run(count, state))?;
+                        .and_then(|count| self.builder.long_run(count, state))?;
                 }
                 _ if wrapper(text).is_ok() => return Ok(()),
                 _ => match blank(text) {

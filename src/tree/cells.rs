@@ -1,16 +1,11 @@
 //! Single cells: reading one, and listing them all lazily.
 
-use super::{EMPTY, Id, LEAF_LEVEL, Plane, Tree, corner, leaf, level_covering};
-use crate::Point;
+use super::leaf::{self, Plane};
+use super::node::{EMPTY, Id, LEAF_LEVEL, corner, level_covering, within_leaf};
+use super::quadtree::Tree;
+use crate::geometry::Point;
 use num_bigint::BigInt;
 use std::sync::Arc;
-
-/// A coordinate's place within its leaf, given its distance from any leaf's first row or column.
-pub(super) fn within_leaf(offset: &BigInt) -> usize {
-    (0..LEAF_LEVEL)
-        .map(|bit| usize::from(offset.bit(bit.into())) << bit)
-        .sum()
-}
 
 impl Tree {
     /// The state of one cell.

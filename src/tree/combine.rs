@@ -1,10 +1,10 @@
 //! Trees made from the cells of others: set operations, edits and changes of state.
 
-use super::cells::within_leaf;
-use super::{
-    Builder, EMPTY, HashMap, Id, LEAF_LEVEL, Plane, Tree, corner, descend, leaf, level_covering,
-};
-use crate::Point;
+use super::build::Builder;
+use super::leaf::{self, Plane};
+use super::node::{EMPTY, HashMap, Id, LEAF_LEVEL, corner, descend, level_covering, within_leaf};
+use super::quadtree::Tree;
+use crate::geometry::Point;
 
 /// A way to combine two trees, cell by cell. Where both have a cell, the first's state is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +27,11 @@ impl SetOp {
     }
 }
 
+/// Applies a set operation to two trees that are in one builder.
 struct Combiner {
     builder: Builder,
     keeps: [bool; 3],
-    done: HashMap<(u32, Id, Id), Id>,
+    memo: HashMap<(u32, Id, Id), Id>,
 }
 
 impl Combiner {
@@ -43,7 +44,7 @@ impl Combiner {
             _ if a == b => return kept(both, a),
             _ => {}
         }
-        if let Some(&id) = self.done.get(&(level, a, b)) {
+        if let Some(&id) = self.memo.get(&(level, a, b)) {
             return id;
         }
         let id = if level == LEAF_LEVEL {
@@ -58,7 +59,7 @@ impl Combiner {
             });
             self.builder.node(level, children)
         };
-        self.done.insert((level, a, b), id);
+        self.memo.insert((level, a, b), id);
         id
     }
 
@@ -88,13 +89,14 @@ impl Tree {
         let mut combiner = Combiner {
             builder,
             keeps: op.keeps(),
-            done: HashMap::default(),
+            memo: HashMap::default(),
         };
         let root = combiner.combine(level, a, b);
         combiner.builder.finish(level, root)
     }
 
-    /// The tree with each leaf redrawn into an empty list. Empty space stays empty.
+    /// The tree with each leaf replaced. `redraw` gets a leaf's planes, and pushes those of the
+    /// new leaf onto an empty list. Empty space stays empty.
     pub(crate) fn map_leaves(&self, redraw: impl FnMut(&[Plane], &mut Vec<Plane>)) -> Tree {
         let mut builder = Builder::default();
         let root = builder.import_with(self, redraw, |quad| quad);

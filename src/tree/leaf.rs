@@ -1,6 +1,6 @@
 //! Leaves: squares of 32×32 cells, held as one bit plane for each bit of a cell's state.
 
-use super::Id;
+use super::node::Id;
 
 /// One bit of each cell in a leaf: bit x of row y is the cell in column x.
 pub(crate) type Plane = [u32; SIDE];
@@ -47,7 +47,8 @@ pub(crate) fn population(planes: &[Plane]) -> u32 {
     occupied(planes).iter().map(|row| row.count_ones()).sum()
 }
 
-/// The plane with its rows and columns swapped.
+/// The plane with its rows and columns swapped. It swaps the two off-diagonal blocks of 16×16
+/// cells, then those of 8×8 within each block, and so on down to single cells.
 pub(crate) fn transposed(mut plane: Plane) -> Plane {
     let (mut span, mut mask) = (16, 0x0000_ffff_u32);
     while span > 0 {

@@ -1,7 +1,9 @@
-//! Population and bounds, in time that follows the tree and not the cells.
+//! Population, bounds and other totals, in time that follows the tree and not the cells.
 
-use super::{EMPTY, Id, LEAF_LEVEL, Plane, Quad, Tree, corner, leaf};
-use crate::Rect;
+use super::leaf::{self, Plane, SIDE};
+use super::node::{EMPTY, Id, LEAF_LEVEL, Quad, corner};
+use super::quadtree::Tree;
+use crate::geometry::Rect;
 use num_bigint::{BigInt, BigUint};
 
 /// The highest level whose population always fits a `u128`.
@@ -30,7 +32,7 @@ impl Tree {
     pub(crate) fn max_state(&self) -> u8 {
         let highest = |planes: &[Plane]| {
             // Narrows the candidates to the cells that have each bit, from the top bit down.
-            let (mut state, mut candidates) = (0u8, [u32::MAX; leaf::SIDE]);
+            let (mut state, mut candidates) = (0u8, [u32::MAX; SIDE]);
             for plane in planes.iter().rev() {
                 let narrowed: Plane = std::array::from_fn(|y| candidates[y] & plane[y]);
                 state <<= 1;
@@ -94,5 +96,39 @@ impl Tree {
             .iter()
             .map(|&id| in_leaf(leaf::occupied(self.leaf(id))));
         margin + in_leaves.min().unwrap_or(0)
+    }
+
+    /// About how many times the state changes along all the rows, which is twice the number of
+    /// runs. The count is exact within leaves and an estimate where they meet. It can be infinite.
+    pub(crate) fn state_changes(&self) -> f64 {
+        /// The changes inside a node, then the number of cells in its first column and its last.
+        #[derive(Clone, Copy)]
+        struct Tally(f64, f64, f64);
+        let of_leaf = |planes: &[Plane]| {
+            let changes = |y: usize| {
+                let differ = planes.iter().fold(0, |all, p| all | (p[y] ^ p[y] >> 1));
+                (differ << 1).count_ones()
+            };
+            let cells = leaf::occupied(planes);
+            let column = |x: usize| f64::from(cells.iter().map(|row| row >> x & 1).sum::<u32>());
+            let inside = (0..SIDE).map(changes).sum::<u32>();
+            Tally(inside.into(), column(0), column(SIDE - 1))
+        };
+        let mut tallies: Vec<Tally> = self.leaves().iter().map(of_leaf).collect();
+        for level in LEAF_LEVEL + 1..=self.level() {
+            let row = |west: Id, east: Id| {
+                let (a, b) = (tallies[west as usize], tallies[east as usize]);
+                // Two columns that meet differ in at least as many rows as their counts differ by.
+                let seam = (a.2 - b.1).abs().max(f64::from(west != east && a.2 > 0.0));
+                Tally(a.0 + seam + b.0, a.1, b.2)
+            };
+            let of_node = |&[nw, ne, sw, se]: &Quad| {
+                let (north, south) = (row(nw, ne), row(sw, se));
+                Tally(north.0 + south.0, north.1 + south.1, north.2 + south.2)
+            };
+            tallies = self.nodes(level).iter().map(of_node).collect();
+        }
+        let Tally(inside, first, last) = tallies[self.root() as usize];
+        inside + first + last
     }
 }

@@ -1,8 +1,12 @@
 //! Lists a tree's cells in reading order, as runs, in time that follows the number of runs.
 
-use super::leaf::{self, SIDE};
-use super::{Budget, EMPTY, Id, LEAF_LEVEL, Plane, Quad, Tree, corner};
-use crate::{Point, Rect, Result};
+use super::budget::Budget;
+use super::leaf::{self, Plane, SIDE};
+use super::node::{Id, LEAF_LEVEL, corner};
+use super::quadtree::Tree;
+use super::strip::{Piece, Strip};
+use crate::error::Result;
+use crate::geometry::{Point, Rect};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{NumRef, ToPrimitive};
 use std::fmt::Display;
@@ -25,16 +29,11 @@ pub(crate) trait RunSink {
     fn down<D: Distance>(&mut self, rows: D) -> Result<()>;
 }
 
-/// One node, repeated from column `start` up to but not including column `end` of its level.
-struct Piece<D> {
-    start: D,
-    end: D,
-    id: Id,
-}
-
-/// The run that is being extended, and where the one before it ended.
+/// Joins the runs in one row's leaves, so that a run which crosses leaves reaches the sink whole.
 struct Joiner<D> {
+    /// The column at which the last run that went to the sink ended.
     written: D,
+    /// The run that may still be extended. Its state is 0 until the row has a run.
     start: D,
     end: D,
     state: u8,
@@ -181,27 +180,29 @@ impl Tree {
     ) -> Result<()> {
         let (start, end, id) = (D::zero(), D::one(), self.root());
         let mut pending = vec![(self.level(), D::zero(), vec![Piece { start, end, id }])];
+        // A piece has two column numbers, each of up to `level` bits.
         let piece_bytes = size_of::<Piece<D>>() + self.level() as usize / 4;
-        let mut held = 1;
+        let mut held_pieces = 1;
         while let Some((level, row, pieces)) = pending.pop() {
             if level == LEAF_LEVEL {
                 visit(row, &pieces)?;
             } else {
                 for half in [1, 0] {
-                    let fits = |count: usize| budget.check((held + count) * piece_bytes);
+                    let fits = |count: usize| budget.check((held_pieces + count) * piece_bytes);
                     let below = self.half_of(level, &pieces, half, fits)?;
-                    held += below.len();
+                    held_pieces += below.len();
                     if !below.is_empty() {
                         pending.push((level - 1, (row.clone() << 1) + D::from(half), below));
                     }
                 }
             }
-            held -= pieces.len();
+            held_pieces -= pieces.len();
         }
         Ok(())
     }
 
-    /// The northern (0) or southern (1) children of a row of nodes.
+    /// The northern (0) or southern (1) children of a row of nodes. `fits` is asked whether there
+    /// is memory for so many pieces.
     fn half_of<D: Distance>(
         &self,
         level: u32,
@@ -209,14 +210,10 @@ impl Tree {
         half: u32,
         fits: impl Fn(usize) -> Result<()>,
     ) -> Result<Vec<Piece<D>>> {
-        let mut below: Vec<Piece<D>> = Vec::new();
+        let mut below = Strip { pieces: Vec::new() };
         let mut push = |start: D, end: D, id: Id| {
-            match below.last_mut() {
-                _ if id == EMPTY => {}
-                Some(last) if last.id == id && last.end == start => last.end = end,
-                _ => below.push(Piece { start, end, id }),
-            }
-            fits(below.len())
+            below.push(start, end, id);
+            fits(below.pieces.len())
         };
         for piece in pieces {
             let children = self.children(level, piece.id);
@@ -233,39 +230,6 @@ impl Tree {
                 }
             }
         }
-        Ok(below)
-    }
-
-    /// About how many times the state changes along all the rows, which is twice the number of
-    /// runs. The count is exact within leaves and low between them. It can be infinite.
-    pub(crate) fn state_changes(&self) -> f64 {
-        /// The changes inside a node, and the cells in its first and last columns.
-        #[derive(Clone, Copy)]
-        struct Tally(f64, f64, f64);
-        let of_leaf = |planes: &[Plane]| {
-            let changes = |y: usize| {
-                let differ = planes.iter().fold(0, |all, p| all | (p[y] ^ p[y] >> 1));
-                (differ << 1).count_ones()
-            };
-            let cells = leaf::occupied(planes);
-            let column = |x: usize| f64::from(cells.iter().map(|row| row >> x & 1).sum::<u32>());
-            let inside = (0..SIDE).map(changes).sum::<u32>();
-            Tally(inside.into(), column(0), column(SIDE - 1))
-        };
-        let mut tallies: Vec<Tally> = self.leaves().iter().map(of_leaf).collect();
-        for level in LEAF_LEVEL + 1..=self.level() {
-            let row = |west: Id, east: Id| {
-                let (a, b) = (tallies[west as usize], tallies[east as usize]);
-                let seam = (a.2 - b.1).abs().max(f64::from(west != east && a.2 > 0.0));
-                Tally(a.0 + seam + b.0, a.1, b.2)
-            };
-            let of_node = |&[nw, ne, sw, se]: &Quad| {
-                let (north, south) = (row(nw, ne), row(sw, se));
-                Tally(north.0 + south.0, north.1 + south.1, north.2 + south.2)
-            };
-            tallies = self.nodes(level).iter().map(of_node).collect();
-        }
-        let Tally(inside, first, last) = tallies[self.root() as usize];
-        inside + first + last
+        Ok(below.pieces)
     }
 }

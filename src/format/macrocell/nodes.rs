@@ -2,7 +2,7 @@
 
 use super::TILE_LEVEL;
 use crate::tree::leaf::{self, BLANK};
-use crate::tree::{Budget, EMPTY, Id, LEAF_LEVEL, Listing, MAX_LEVEL, Plane, Quad, Tree};
+use crate::tree::{Budget, EMPTY, Id, LEAF_LEVEL, MAX_LEVEL, NodeList, Plane, Quad, Tree};
 use crate::{Error, Result};
 
 /// More than any line of a node needs.
@@ -35,7 +35,7 @@ pub(super) enum Fault {
 }
 
 pub(super) struct Nodes {
-    listing: Listing,
+    listing: NodeList,
     nodes: Vec<Node>,
     quads: Vec<Quad>,
     /// One bit of the states in an 8×8 square. Multi-state squares have 8 tiles in a row.
@@ -136,7 +136,7 @@ fn side_by_side([a, b, c, d]: [u64; 4]) -> [u32; 8] {
 impl Nodes {
     pub(super) fn new() -> Nodes {
         Nodes {
-            listing: Listing::default(),
+            listing: NodeList::default(),
             nodes: vec![Node {
                 level_and_use: 1,
                 value: EMPTY,

@@ -9,7 +9,7 @@ use super::detect::{Evidence, Preamble, lines, starts_pattern};
 use super::draft::{Draft, after_label, tag};
 use super::source::{Place, Source};
 use super::syntax::{blank, first_line, is_rule, is_spent, quoted, wrapper};
-use crate::tree::{Pen, Tree};
+use crate::tree::{RunBuilder, Tree};
 use crate::{Point, Result};
 
 /// The mark that starts some text, as a character, and its length.
@@ -129,7 +129,7 @@ fn comment(line: &[u8], place: Place, draft: &mut Draft) {
 
 /// A picture that is being read, and what it has shown of its style.
 struct Reader {
-    pen: Pen,
+    builder: RunBuilder,
     /// The marks in use, each with the place where it first occurs.
     marks: Vec<(char, Place)>,
     /// Whether the marks in a row have blanks between them.
@@ -150,14 +150,14 @@ pub(super) fn read(
         comment(line, *place, draft);
     }
     let mut reader = Reader {
-        pen: Pen::new(&Point::default(), draft.budget),
+        builder: RunBuilder::new(&Point::default(), draft.budget),
         marks: Vec::new(),
         is_spaced: None,
         indentation: None,
         uneven: None,
     };
     if has_header {
-        reader.pen.down(preamble.blank_lines)?;
+        reader.builder.down(preamble.blank_lines)?;
     }
     let mut blank_lines = 0;
     let mut has_warned = format == Format::Cells;
@@ -185,7 +185,7 @@ pub(super) fn read(
                         "each blank line above this one was read as an empty row",
                     );
                 }
-                reader.pen.down(std::mem::take(&mut blank_lines))?;
+                reader.builder.down(std::mem::take(&mut blank_lines))?;
                 reader.row(source).map_err(|error| source.locate(error))?;
                 if !source.rest().starts_with(b"\n") {
                     break;
@@ -197,7 +197,7 @@ pub(super) fn read(
     }
     reader.check_marks(has_header, draft)?;
     draft.read_epilogue(source)?;
-    reader.pen.finish()
+    reader.builder.finish()
 }
 
 impl Reader {
@@ -247,11 +247,11 @@ impl Reader {
             if !self.marks.iter().any(|&(known, _)| known == mark) {
                 self.marks.push((mark, source.place(0)));
             }
-            self.pen.run(count as u64, (!is_dead(mark)).into())?;
+            self.builder.run(count as u64, (!is_dead(mark)).into())?;
             source.consume(count * width);
             (is_first, after_blank) = (false, false);
         }
-        self.pen.down(1)
+        self.builder.down(1)
     }
 
     /// Refuses a picture whose marks could mean something else.

@@ -4,7 +4,7 @@ use super::{Letters, is_header};
 use crate::format::draft::Draft;
 use crate::format::source::Source;
 use crate::format::syntax::{MAX_DIGITS, blank, first_line, natural, quoted, too_large, wrapper};
-use crate::tree::{Pen, Tree};
+use crate::tree::{RunBuilder, Tree};
 use crate::{Point, Result};
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -24,7 +24,7 @@ fn prefixed(prefix: u8, letter: u8) -> Option<u8> {
 struct Body<'a, 's> {
     source: &'a mut Source<'s>,
     draft: &'a mut Draft,
-    pen: Pen,
+    builder: RunBuilder,
     /// The state of each one-letter tag that has been seen, and otherwise `CAREFUL`.
     states: [u8; 256],
     letters: Letters,
@@ -34,7 +34,7 @@ struct Body<'a, 's> {
 
 pub(super) fn read(source: &mut Source, origin: &Point, draft: &mut Draft) -> Result<Tree> {
     let mut body = Body {
-        pen: Pen::new(origin, draft.budget),
+        builder: RunBuilder::new(origin, draft.budget),
         source,
         draft,
         states: [CAREFUL; 256],
@@ -43,7 +43,7 @@ pub(super) fn read(source: &mut Source, origin: &Point, draft: &mut Draft) -> Re
     };
     body.read().map_err(|error| body.source.locate(error))?;
     body.draft.letters = Some(body.letters);
-    body.pen.finish()
+    body.builder.finish()
 }
 
 impl Body<'_, '_> {
@@ -66,7 +66,7 @@ impl Body<'_, '_> {
             let state = self.states[usize::from(tag[0])];
             rest = match *tag {
                 _ if state != CAREFUL => {
-                    self.pen.run(count, state)?;
+                    self.builder.run(count, state)?;
                     &tag[1..]
                 }
                 // A margin, a comment or another header can start a line.
@@ -77,13 +77,13 @@ impl Body<'_, '_> {
                 ] if tag.len() == rest.len() => &tag[1..],
                 [b'$', ..] => {
                     self.rows = self.rows.saturating_add(count);
-                    self.pen.down(count)?;
+                    self.builder.down(count)?;
                     &tag[1..]
                 }
                 [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..]
                     if let Some(state) = prefixed(prefix, letter).filter(|&s| s <= highest) =>
                 {
-                    self.pen.run(count, state)?;
+                    self.builder.run(count, state)?;
                     &tag[2..]
                 }
                 _ => break,
@@ -157,7 +157,7 @@ impl Body<'_, '_> {
                 self.rows = self
                     .rows
                     .saturating_add((&count).try_into().unwrap_or(u64::MAX));
-                return self.pen.far_down(count).map(|()| true);
+                return self.builder.far_down(count).map(|()| true);
             }
             b'b' | b'.' => 0,
             b'A'..=b'X' => tag - b'A' + 1,
@@ -183,12 +183,12 @@ impl Body<'_, '_> {
         if state > self.draft.highest_state() {
             self.draft.highest = Some((state, place));
         }
-        self.pen.long_run(count, state)?;
+        self.builder.long_run(count, state)?;
         Ok(true)
     }
 
     fn end_without_mark(&mut self) -> Result<()> {
-        let rows = self.rows.saturating_add(self.pen.is_mid_row().into());
+        let rows = self.rows.saturating_add(self.builder.is_mid_row().into());
         let place = self.source.place(0);
         if let Some(height) = self.draft.size[1]
             .as_ref()

@@ -1,43 +1,23 @@
-//! Strips: rows of nodes of one level, and the tree that a series of them makes.
-//!
-//! Equal neighbours in a strip are held once, with a count, so a line of 10^12 cells costs a few
-//! pieces at each level.
+//! Makes a tree from strips of leaves, by merging each two rows of nodes into a row of parents.
 
-use super::{Builder, EMPTY, Id, LEAF_LEVEL, Tree};
+use super::builder::Builder;
+use crate::error::Result;
+use crate::tree::budget::Budget;
+use crate::tree::node::{EMPTY, Id, LEAF_LEVEL};
+use crate::tree::quadtree::Tree;
+use crate::tree::strip::{Piece, Strip};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-/// One node, repeated from column `start` up to but not including column `end`.
-#[derive(Clone, Debug)]
-struct Piece {
-    start: BigInt,
-    end: BigInt,
-    id: Id,
-}
-
-/// The nodes of one row, from left to right. Empty space is left out.
-#[derive(Default)]
-pub(super) struct Strip(Vec<Piece>);
-
-impl Strip {
-    /// Adds a node, repeated over these columns, to the right of all others.
-    pub(super) fn push(&mut self, start: BigInt, end: BigInt, id: Id) {
-        match self.0.last_mut() {
-            _ if id == EMPTY => {}
-            Some(last) if last.id == id && last.end == start => last.end = end,
-            _ => self.0.push(Piece { start, end, id }),
-        }
-    }
-
-    fn bytes(&self) -> usize {
-        let ends = self.0.first().into_iter().chain(self.0.last());
-        let bits = ends.map(|piece| piece.end.bits()).max().unwrap_or(0);
-        self.0.len() * (size_of::<Piece>() + bits as usize / 4)
-    }
+/// About how much memory a strip holds. Its longest column number is at one end or the other.
+fn strip_bytes(Strip { pieces }: &Strip<BigInt>) -> usize {
+    let ends = pieces.first().into_iter().chain(pieces.last());
+    let bits = ends.map(|piece| piece.end.bits()).max().unwrap_or(0);
+    pieces.len() * (size_of::<Piece<BigInt>>() + bits as usize / 4)
 }
 
 /// The node in a column, after dropping the pieces that end before it.
-fn node_at(pieces: &mut &[Piece], column: &BigInt) -> Id {
+fn node_at(pieces: &mut &[Piece<BigInt>], column: &BigInt) -> Id {
     while let [first, rest @ ..] = pieces {
         if first.end > *column {
             return if first.start <= *column {
@@ -51,33 +31,34 @@ fn node_at(pieces: &mut &[Piece], column: &BigInt) -> Id {
     EMPTY
 }
 
-/// The first column after this one that holds a different node, once `node_at` has seen it.
-fn next_change<'a>(pieces: &'a [Piece], column: &BigInt) -> Option<&'a BigInt> {
+/// The first column after this one that may hold a different node. `node_at` must already have
+/// dropped the pieces that end before this column.
+fn next_change<'a>(pieces: &'a [Piece<BigInt>], column: &BigInt) -> Option<&'a BigInt> {
     let Piece { start, end, .. } = pieces.first()?;
     Some(if start > column { start } else { end })
 }
 
-/// Two strips that share a row of parents. Either can be empty.
+/// The northern and southern strips that make one row of parents. Either can be empty.
 struct Pair {
     /// The row of the parents.
     row: BigInt,
-    halves: [Strip; 2],
+    halves: [Strip<BigInt>; 2],
 }
 
 /// Joins strips of leaves, given from the top down, into a tree.
 ///
 /// Like a binary counter, it holds at most one unfinished pair of strips at each level.
 #[derive(Default)]
-pub(super) struct Stacker {
+pub(super) struct StripMerger {
     pub(super) builder: Builder,
     pairs: Vec<Option<Pair>>,
     /// The memory that `pairs` holds.
-    held: usize,
+    held_bytes: usize,
 }
 
-impl Stacker {
+impl StripMerger {
     /// Adds a strip of leaves below all others. Its cells start at y = row × 32 + 1.
-    pub(super) fn push(&mut self, row: BigInt, strip: Strip) {
+    pub(super) fn push(&mut self, row: BigInt, strip: Strip<BigInt>) {
         let (mut height, mut carry) = (0, Some((row, strip)));
         while let Some((row, strip)) = carry {
             carry = self.pair_up(height, row, strip);
@@ -86,12 +67,17 @@ impl Stacker {
     }
 
     /// Adds a strip at one level. If that finishes a pair, returns its row and strip of parents.
-    fn pair_up(&mut self, height: usize, row: BigInt, strip: Strip) -> Option<(BigInt, Strip)> {
+    fn pair_up(
+        &mut self,
+        height: usize,
+        row: BigInt,
+        strip: Strip<BigInt>,
+    ) -> Option<(BigInt, Strip<BigInt>)> {
         if self.pairs.len() == height {
             self.pairs.push(None);
         }
         let (half, parent_row) = (usize::from(row.bit(0)), row >> 1);
-        self.held += strip.bytes();
+        self.held_bytes += strip_bytes(&strip);
         let finished = self.pairs[height].take_if(|pair| pair.row != parent_row);
         let pair = self.pairs[height].get_or_insert_with(|| Pair {
             row: parent_row,
@@ -102,12 +88,12 @@ impl Stacker {
     }
 
     /// The strip of the nodes whose children are in these two strips.
-    fn parents(&mut self, height: usize, halves: &[Strip; 2]) -> Strip {
-        self.held -= halves.iter().map(Strip::bytes).sum::<usize>();
+    fn parents(&mut self, height: usize, halves: &[Strip<BigInt>; 2]) -> Strip<BigInt> {
+        self.held_bytes -= halves.iter().map(strip_bytes).sum::<usize>();
         let level = LEAF_LEVEL + 1 + height as u32;
-        let [mut north, mut south] = halves.each_ref().map(|strip| &strip.0[..]);
+        let [mut north, mut south] = halves.each_ref().map(|strip| &strip.pieces[..]);
         let mut parents = Strip::default();
-        let first = [north, south].into_iter().flat_map(<[Piece]>::first);
+        let first = [north, south].into_iter().flat_map(<[_]>::first);
         let mut column = first.map(|piece| &piece.start >> 1u32).min();
         while let Some(start) = column {
             let west = &start << 1u32;
@@ -135,14 +121,17 @@ impl Stacker {
 
     /// About how much memory is held.
     pub(super) fn bytes(&self) -> usize {
-        self.builder.bytes() + self.held
+        self.builder.bytes() + self.held_bytes
     }
 
-    /// The tree of every strip, unless `fits` refuses the memory in use along the way.
-    pub(super) fn finish<E>(mut self, fits: impl Fn(usize) -> Result<(), E>) -> Result<Tree, E> {
+    /// The tree of every strip. The caller holds `other_bytes` of the budget meanwhile.
+    ///
+    /// The unfinished pairs are merged from the bottom up, and merging goes on until what is left
+    /// touches the origin, which is where a root's four children are.
+    pub(super) fn finish(mut self, budget: Budget, other_bytes: usize) -> Result<Tree> {
         let (mut height, mut carried) = (0, Vec::new());
         loop {
-            fits(self.bytes())?;
+            budget.check(self.bytes() + other_bytes)?;
             let pair_up = |(row, strip)| self.pair_up(height, row, strip);
             carried = carried.into_iter().filter_map(pair_up).collect();
             if let Some(pair) = self.pairs.get_mut(height).and_then(Option::take) {
@@ -150,7 +139,7 @@ impl Stacker {
             }
             height += 1;
             if height >= self.pairs.len() {
-                let placed = carried.iter().map(|(row, strip)| near(row, strip));
+                let placed = carried.iter().map(|(row, strip)| central_nodes(row, strip));
                 if let Some(placed) = placed.collect::<Option<Vec<_>>>() {
                     return Ok(self
                         .builder
@@ -162,10 +151,10 @@ impl Stacker {
 }
 
 /// Each node of a strip with its column and row, if all of them touch the origin.
-fn near(row: &BigInt, strip: &Strip) -> Option<Vec<((i64, i64), Id)>> {
+fn central_nodes(row: &BigInt, strip: &Strip<BigInt>) -> Option<Vec<((i64, i64), Id)>> {
     let row = row.to_i64().filter(|row| (-1..=0).contains(row))?;
     let mut placed = Vec::new();
-    for piece in &strip.0 {
+    for piece in &strip.pieces {
         let start = piece.start.to_i64().filter(|&start| start >= -1)?;
         let end = piece.end.to_i64().filter(|&end| end <= 1)?;
         placed.extend((start..end).map(|column| ((column, row), piece.id)));

@@ -1,6 +1,8 @@
 //! Makes a [`Tree`] from the bottom up, giving equal squares one id.
 
-use super::{EMPTY, HashMap, Id, LEAF_LEVEL, Leaves, Plane, Quad, Tree, leaf, padded, unpadded};
+use crate::tree::leaf::{self, Leaves, Plane};
+use crate::tree::node::{EMPTY, HashMap, Id, LEAF_LEVEL, Quad, padded, unpadded};
+use crate::tree::quadtree::Tree;
 use ahash::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -20,7 +22,8 @@ struct Level {
     index: HashTable<Id>,
 }
 
-fn packed([nw, ne, sw, se]: Quad) -> u128 {
+/// The children as one integer, which hashes in a single step.
+pub(super) fn packed([nw, ne, sw, se]: Quad) -> u128 {
     u128::from(nw) | u128::from(ne) << 32 | u128::from(sw) << 64 | u128::from(se) << 96
 }
 
@@ -48,7 +51,7 @@ impl Builder {
         if children == [EMPTY; 4] {
             return EMPTY;
         }
-        self.reach(level);
+        self.add_levels_up_to(level);
         let Level { nodes, index } = &mut self.levels[(level - LEAF_LEVEL - 1) as usize];
         let hash = |quad: Quad| self.hasher.hash_one(packed(quad));
         let same = |&id: &Id| nodes[id as usize] == children;
@@ -62,7 +65,7 @@ impl Builder {
         }
     }
 
-    fn reach(&mut self, level: u32) {
+    fn add_levels_up_to(&mut self, level: u32) {
         while self.levels.len() < (level - LEAF_LEVEL) as usize {
             self.levels.push(Level {
                 nodes: vec![[EMPTY; 4]],
@@ -84,6 +87,7 @@ impl Builder {
 
     /// About how much memory the builder holds.
     pub(crate) fn bytes(&self) -> usize {
+        // A slot of an index takes 5 bytes, and a table that has just doubled is 7/16 full.
         const INDEX_BYTES: usize = 12;
         self.leaves.bytes()
             + self.nodes * size_of::<Quad>()
@@ -99,7 +103,8 @@ impl Builder {
         )
     }
 
-    /// Like `import`, but each leaf is redrawn into an empty list and each node rearranged.
+    /// Like `import`, but changes the tree on the way. `redraw` gets each leaf's planes and pushes
+    /// new ones onto an empty list, and `rearrange` reorders each node's children.
     pub(crate) fn import_with(
         &mut self,
         tree: &Tree,
@@ -128,6 +133,29 @@ impl Builder {
             root = self.node(level + 1, children);
         }
         root
+    }
+
+    /// The tree of these nodes of one level. The node at (column, row) has its top-left at cell
+    /// (column × side, row × side + 1).
+    pub(crate) fn assemble(mut self, mut level: u32, mut placed: Vec<((i64, i64), Id)>) -> Tree {
+        let central = |&((x, y), _): &((i64, i64), Id)| matches!((x, y), (-1..=0, -1..=0));
+        while !placed.iter().all(central) {
+            let mut parents: HashMap<(i64, i64), Quad> = HashMap::default();
+            for ((x, y), id) in placed {
+                parents.entry((x >> 1, y >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = id;
+            }
+            level += 1;
+            placed = parents
+                .into_iter()
+                .map(|(at, quad)| (at, self.node(level, quad)))
+                .collect();
+        }
+        let mut children = [EMPTY; 4];
+        for ((x, y), id) in placed {
+            children[((y + 1) * 2 + x + 1) as usize] = id;
+        }
+        let root = self.node(level + 1, children);
+        self.finish(level + 1, root)
     }
 
     /// The tree under this root, whose level is above the leaves. Other nodes are dropped.
@@ -161,7 +189,8 @@ impl Builder {
     }
 }
 
-/// Which of `count` children these nodes use; the nodes then name them as if the rest were gone.
+/// Returns which of the `count` nodes of the level below are children of these nodes. It also
+/// rewrites each child's id to what it will be once the unused nodes have been removed.
 fn renumber_children(count: usize, nodes: &mut [Quad]) -> Vec<bool> {
     let mut used = vec![false; count];
     for &id in nodes.as_flattened() {
@@ -201,30 +230,5 @@ impl Tree {
             .map(|(at, planes)| (at, builder.leaf(&planes)))
             .collect();
         builder.assemble(LEAF_LEVEL, placed)
-    }
-}
-
-impl Builder {
-    /// The tree of these nodes of one level. The node at (column, row) has its top-left at cell
-    /// (column × side, row × side + 1).
-    pub(crate) fn assemble(mut self, mut level: u32, mut placed: Vec<((i64, i64), Id)>) -> Tree {
-        let central = |&((x, y), _): &((i64, i64), Id)| matches!((x, y), (-1..=0, -1..=0));
-        while !placed.iter().all(central) {
-            let mut parents: HashMap<(i64, i64), Quad> = HashMap::default();
-            for ((x, y), id) in placed {
-                parents.entry((x >> 1, y >> 1)).or_default()[((y & 1) * 2 + (x & 1)) as usize] = id;
-            }
-            level += 1;
-            placed = parents
-                .into_iter()
-                .map(|(at, quad)| (at, self.node(level, quad)))
-                .collect();
-        }
-        let mut children = [EMPTY; 4];
-        for ((x, y), id) in placed {
-            children[((y + 1) * 2 + x + 1) as usize] = id;
-        }
-        let root = self.node(level + 1, children);
-        self.finish(level + 1, root)
     }
 }

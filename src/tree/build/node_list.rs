@@ -3,13 +3,17 @@
 //! A [`Builder`] looks each node up as it comes. Checking once at the end that no two are alike
 //! is quicker and takes less memory, which shows in the macrocell rows of `benches/formats.rs`.
 
-use super::{Budget, Builder, EMPTY, Id, LEAF_LEVEL, Leaves, Plane, Quad, Tree, unpadded};
-use crate::Result;
+use super::builder::{Builder, packed};
+use crate::error::Result;
+use crate::tree::budget::Budget;
+use crate::tree::leaf::{Leaves, Plane};
+use crate::tree::node::{EMPTY, Id, LEAF_LEVEL, Quad, unpadded};
+use crate::tree::quadtree::Tree;
 use ahash::RandomState;
 
 /// Nodes that are not empty, each listed after its children.
 #[derive(Default)]
-pub(crate) struct Listing {
+pub(crate) struct NodeList {
     hasher: RandomState,
     leaves: Leaves,
     leaf_hashes: Vec<u64>,
@@ -22,7 +26,7 @@ fn are_distinct(mut hashes: Vec<u64>) -> bool {
     hashes.windows(2).all(|pair| pair[0] != pair[1])
 }
 
-impl Listing {
+impl NodeList {
     pub(crate) fn leaf(&mut self, planes: &[Plane]) -> Id {
         let id = self.leaves.push(planes);
         let cells = self.leaves.get(id).as_flattened();
@@ -47,6 +51,7 @@ impl Listing {
 
     /// About how much memory is held.
     pub(crate) fn bytes(&self) -> usize {
+        // A file can have tens of thousands of levels, each with a small allocation of its own.
         let per_level = size_of::<Vec<Quad>>() + 4 * size_of::<Quad>();
         self.leaves.bytes()
             + size_of_val(&self.leaf_hashes[..])
@@ -58,10 +63,7 @@ impl Listing {
     /// node reaches every other.
     pub(crate) fn finish(mut self, level: u32, is_all_used: bool, budget: Budget) -> Result<Tree> {
         self.levels.truncate((level - LEAF_LEVEL) as usize);
-        let hash = |&[nw, ne, sw, se]: &Quad| {
-            let halves = [(nw, ne), (sw, se)].map(|(a, b)| u64::from(a) << 32 | u64::from(b));
-            self.hasher.hash_one((halves[0], halves[1]))
-        };
+        let hash = |&quad: &Quad| self.hasher.hash_one(packed(quad));
         let is_canonical = is_all_used
             && are_distinct(self.leaf_hashes)
             && self
@@ -70,11 +72,13 @@ impl Listing {
                 .all(|nodes| are_distinct(nodes.iter().map(hash).collect()));
         if !is_canonical {
             let listed = Tree::from_parts(self.leaves, self.levels);
+            // The list stays while the builder makes a copy, whose index is half as large again.
             budget.check(listed.bytes() * 5 / 2)?;
             let mut builder = Builder::default();
             let root = builder.import(&listed);
             return Ok(builder.finish(level, root));
         }
+        // A root whose cells all lie in its central half is replaced by that half.
         while let [.., below, top] = &mut self.levels[..]
             && let Some(centre) = unpadded(top[1].map(|id| below[id as usize]))
         {

@@ -1,0 +1,100 @@
+//! The tree itself: its nodes, level by level, and when two trees are equal.
+
+use super::leaf::{Leaves, Plane};
+use super::node::{EMPTY, Id, LEAF_LEVEL, Quad};
+
+/// A set of cells with their states. The notes on `tree` list its invariants.
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    leaves: Leaves,
+    /// `levels[i][id]` is a node of level `LEAF_LEVEL + 1 + i`. The last level holds the root.
+    levels: Vec<Vec<Quad>>,
+}
+
+impl Default for Tree {
+    fn default() -> Tree {
+        Tree::from_parts(Leaves::default(), vec![vec![[EMPTY; 4]]])
+    }
+}
+
+impl Tree {
+    /// A tree from parts that already keep the invariants. Each level starts with its empty node.
+    pub(crate) fn from_parts(leaves: Leaves, levels: Vec<Vec<Quad>>) -> Tree {
+        Tree { leaves, levels }
+    }
+
+    /// The root's level, which is always above the leaves.
+    pub(crate) fn level(&self) -> u32 {
+        LEAF_LEVEL + self.levels.len() as u32
+    }
+
+    pub(crate) fn root(&self) -> Id {
+        self.count(self.level()) as Id - 1
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.root() == EMPTY
+    }
+
+    /// Every node of a level above the leaves, indexed by id.
+    pub(crate) fn nodes(&self, level: u32) -> &[Quad] {
+        &self.levels[(level - LEAF_LEVEL - 1) as usize]
+    }
+
+    pub(crate) fn children(&self, level: u32, id: Id) -> Quad {
+        self.nodes(level)[id as usize]
+    }
+
+    pub(crate) fn leaves(&self) -> &Leaves {
+        &self.leaves
+    }
+
+    /// A leaf's planes, lowest state bit first. The last is never blank, so `EMPTY` has none.
+    pub(crate) fn leaf(&self, id: Id) -> &[Plane] {
+        self.leaves.get(id)
+    }
+
+    /// The number of ids in use at a level, `EMPTY` included.
+    pub(crate) fn count(&self, level: u32) -> usize {
+        if level == LEAF_LEVEL {
+            self.leaves.len()
+        } else {
+            self.nodes(level).len()
+        }
+    }
+
+    /// The memory that the tree holds.
+    pub(crate) fn bytes(&self) -> usize {
+        let level = |nodes: &Vec<Quad>| size_of_val(nodes) + size_of_val(&nodes[..]);
+        self.leaves.bytes() + self.levels.iter().map(level).sum::<usize>()
+    }
+}
+
+impl PartialEq for Tree {
+    /// The two trees may number their nodes differently. Going down from the roots, each of our
+    /// nodes is paired with the other tree's node in the same place, and must always meet the same
+    /// partner. The trees are equal if that holds and all paired leaves are equal.
+    fn eq(&self, other: &Tree) -> bool {
+        let same_count = |level: u32| self.count(level) == other.count(level);
+        if self.level() != other.level() || !(LEAF_LEVEL..=self.level()).all(same_count) {
+            return false;
+        }
+        let mut partners: Vec<Id> = (0..=self.root()).collect();
+        for level in (LEAF_LEVEL + 1..=self.level()).rev() {
+            let mut below: Vec<Option<Id>> = vec![None; self.count(level - 1)];
+            for (ours, &partner) in self.nodes(level).iter().zip(&partners) {
+                for (&a, b) in ours.iter().zip(other.children(level, partner)) {
+                    if *below[a as usize].get_or_insert(b) != b {
+                        return false;
+                    }
+                }
+            }
+            partners = below.into_iter().map(Option::unwrap_or_default).collect();
+        }
+        (0..)
+            .zip(partners)
+            .all(|(a, b)| self.leaf(a) == other.leaf(b))
+    }
+}
+
+impl Eq for Tree {}
