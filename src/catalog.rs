@@ -6,7 +6,7 @@
 //! assert_eq!(gun.metadata().author.as_deref(), Some("Bill Gosper"));
 //! ```
 
-use crate::Pattern;
+use crate::pattern::Pattern;
 use std::fmt;
 
 /// What sort of thing a [`Classic`] is.

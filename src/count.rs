@@ -1,6 +1,6 @@
 //! Counts of any size, and the ways that people write them.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use nom::branch::alt;
 use nom::bytes::complete::take_while_m_n;
 use nom::character::complete::{char, digit1, one_of};
@@ -11,7 +11,9 @@ use nom::{IResult, Parser};
 use num_bigint::BigUint;
 use num_traits::{Pow, ToPrimitive, Zero};
 
-/// Counts and coordinates are below 2 to this power, which is about 10^19728.
+/// Counts and coordinates are below 2 to this power, which is about 10^19728. It is a chosen
+/// bound: it keeps a number within 8 KiB, and the depth of a tree that a small file can ask for
+/// within what is built in a moment.
 pub(crate) const MAX_BITS: u64 = 1 << 16;
 
 /// Reads a whole number: `1000`, `1_000`, `1,000`, `1e9`, `2.5e6`, `2^60` or `10^100`.
@@ -102,7 +104,7 @@ fn scientific(text: &str) -> IResult<&str, (&str, Option<&str>, Option<&str>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ErrorKind;
+    use crate::error::ErrorKind;
 
     #[test]
     fn every_spelling_is_exact() {

@@ -56,7 +56,8 @@ struct Details {
     file: Option<String>,
     position: Option<(u64, u64)>,
     reason: Option<Reason>,
-    /// Nothing changes it, so a panic cannot leave it half changed.
+    /// The wrapper keeps `Error` unwind-safe. That is sound because the source is never changed
+    /// once it is set, so a panic cannot leave it half changed.
     source: Option<AssertUnwindSafe<Box<dyn std::error::Error + Send + Sync>>>,
 }
 

@@ -1,7 +1,9 @@
 //! The public value: cells, with their rule, generation and description.
 
+use crate::error::{Error, Result};
+use crate::geometry::{Point, Rect, Symmetry};
+use crate::rule::Rule;
 use crate::tree::{Cells, HashMap, SetOp, Tree};
-use crate::{Error, Point, Rect, Result, Rule, Symmetry};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::fmt;
@@ -71,6 +73,7 @@ impl Pattern {
 
     /// A pattern from points and their states. Of two at one place, the later wins.
     pub fn from_cells<P: Into<Point>>(cells: impl IntoIterator<Item = (P, u8)>) -> Pattern {
+        // The tree is built from 64-bit coordinates. Cells beyond those wait as edits.
         let mut far: Vec<(Point, u8)> = Vec::new();
         let near = cells.into_iter().filter_map(|(point, state)| {
             let point: Point = point.into();
@@ -120,6 +123,28 @@ impl Pattern {
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Pattern {
         Pattern { rule, ..self }
+    }
+
+    /// The pattern under another rule, with a note for the user if its states were reduced.
+    ///
+    /// From a History or Super rule to a two-state one, the odd states become live cells and the
+    /// even ones are dropped. Otherwise the cells stay as they are, and it is an error if the new
+    /// rule lacks one of their states.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rule};
+    ///
+    /// let marked = Pattern::from_cells([((0, 0), 3), ((1, 0), 4)]).with_rule("LifeHistory".parse()?);
+    /// let (plain, note) = marked.convert_rule(Rule::life())?;
+    /// assert_eq!(plain, Pattern::from_coordinates([(0, 0)]));
+    /// assert!(note.is_some());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn convert_rule(&self, rule: Rule) -> Result<(Pattern, Option<String>)> {
+        Ok(match self.rule.reduce_states(self.tree(), &rule)? {
+            Some((tree, note)) => (self.with_tree(tree).with_rule(rule), Some(note)),
+            None => (self.clone().with_rule(rule), None),
+        })
     }
 
     /// The generation that the pattern is at.
@@ -211,7 +236,9 @@ impl Pattern {
     /// # Errors
     /// If that is too little.
     pub fn try_window(&self, window: &Rect, memory: u64) -> Result<Pattern> {
-        self.within(memory, |tree, room| tree.window_within(window, room))
+        self.within(memory, |tree, max_bytes| {
+            tree.window_within(window, max_bytes)
+        })
     }
 
     /// As [`shift`](Pattern::shift), within `memory` bytes for this pattern and the new one. A
@@ -220,7 +247,9 @@ impl Pattern {
     /// # Errors
     /// If that is too little.
     pub fn try_shift(&self, by: impl Into<Point>, memory: u64) -> Result<Pattern> {
-        self.within(memory, |tree, room| tree.shifted_within(&by.into(), room))
+        self.within(memory, |tree, max_bytes| {
+            tree.shifted_within(&by.into(), max_bytes)
+        })
     }
 
     /// As [`transform`](Pattern::transform), within `memory` bytes for this pattern and the new one.
@@ -228,18 +257,21 @@ impl Pattern {
     /// # Errors
     /// If that is too little.
     pub fn try_transform(&self, symmetry: Symmetry, memory: u64) -> Result<Pattern> {
-        self.within(memory, |tree, room| tree.transformed_within(symmetry, room))
+        self.within(memory, |tree, max_bytes| {
+            tree.transformed_within(symmetry, max_bytes)
+        })
     }
 
+    /// The pattern with the tree that `make` builds, in whatever memory this tree leaves free.
     fn within(
         &self,
         memory: u64,
         make: impl FnOnce(&Tree, usize) -> Option<Tree>,
     ) -> Result<Pattern> {
-        let room = usize::try_from(memory)
+        let max_bytes = usize::try_from(memory)
             .unwrap_or(usize::MAX)
             .saturating_sub(self.tree().bytes());
-        let tree = make(self.tree(), room)
+        let tree = make(self.tree(), max_bytes)
             .ok_or_else(|| Error::memory("out of memory: the transformed pattern does not fit"))?;
         Ok(self.with_tree(tree))
     }

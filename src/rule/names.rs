@@ -103,7 +103,10 @@ mod tests {
     #[test]
     fn every_name_is_a_rule_in_canonical_form() {
         for (name, spelling) in super::NAMES {
-            assert_eq!(name.parse::<crate::Rule>().unwrap().to_string(), *spelling);
+            assert_eq!(
+                name.parse::<crate::rule::Rule>().unwrap().to_string(),
+                *spelling
+            );
         }
     }
 }

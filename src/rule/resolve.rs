@@ -1,30 +1,28 @@
 //! From a rule's text to the rule: built in, found in a file, or refused.
 
-use super::file::FileRule;
-use super::notation::{self, Fault};
-use super::{Family, Grid, Rule, RuleFile, names};
-use crate::{Error, Result};
+use super::definition::{Family, Rule};
+use super::fault::{Fault, quoted};
+use super::file::{FileRule, RuleFile};
+use super::grid::Grid;
+use super::{lifelike, names};
+use crate::error::{Error, Result};
 use std::str::FromStr;
 use std::sync::Arc;
 
-/// The text in quotes, with control characters escaped and a long end left off.
-pub(super) fn quoted(text: &str) -> String {
-    let (shown, more) = match text.char_indices().nth(120) {
-        Some((end, _)) => (&text[..end], "…"),
-        None => (text, ""),
-    };
-    format!("{shown:?}{more}")
-}
+/// The longest name of a rule file. With an extension it fits the usual limit of 255 bytes.
+const MAX_NAME_BYTES: usize = 240;
 
 /// Whether this can only be the stem of a file's name, and so can reach no other folder.
 fn is_bare_name(name: &str) -> bool {
     let allowed = |c: char| c.is_alphanumeric() || "-_+.,&'()[]{}^~=!@#$%; ".contains(c);
-    (1..=240).contains(&name.len()) && !name.starts_with('.') && name.chars().all(allowed)
+    (1..=MAX_NAME_BYTES).contains(&name.len())
+        && !name.starts_with('.')
+        && name.chars().all(allowed)
 }
 
 /// The error for a fault after this many characters of a rule.
-fn bad_rule(text: &str, before: usize, cause: &str) -> Error {
-    let (text, place) = (quoted(text), before + 1);
+fn bad_rule(text: &str, before: usize, fault: &Fault) -> Error {
+    let (text, place, cause) = (quoted(text), before + 1, fault.error.message());
     Error::input(format!("bad rule {text} at character {place}: {cause}"))
 }
 
@@ -37,9 +35,8 @@ fn refusal(text: &str, name: &str, fault: Fault) -> Error {
         ))
     } else if name.is_empty() {
         Error::input("the rule is empty; expected one such as B3/S23")
-    } else if notation::looks_like_notation(name) {
-        let before = name[..name.len() - fault.at.len()].chars().count();
-        bad_rule(text, before, &fault.cause)
+    } else if lifelike::looks_like_notation(name) {
+        bad_rule(text, fault.offset_in(name), &fault)
     } else if is_bare_name(name) {
         Error::input(format!(
             "unknown rule {shown}: it is not built in, and no {name}.rule was found"
@@ -81,9 +78,9 @@ impl Rule {
         mut find: impl FnMut(&str) -> Result<Option<RuleFile>>,
     ) -> Result<Rule> {
         let text = text.trim();
-        let (before, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let name = before.trim_end();
-        let family = match notation::read(name) {
+        let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+        let name = name.trim_end();
+        let family = match lifelike::read(name) {
             Ok(rule) => Family::LifeLike(rule),
             Err(_) if names::is(name, "wireworld") => Family::WireWorld,
             Err(fault) => match is_bare_name(name).then(|| find(name)).transpose()? {
@@ -91,15 +88,9 @@ impl Rule {
                 _ => return Err(refusal(text, name, fault)),
             },
         };
-        let suffix = suffix.trim_start();
-        let grid = Grid::parse_suffix(suffix).map_err(|error| {
-            let within = error
-                .position()
-                .map_or(0, |(_, column)| column as usize - 1);
-            let before = text[..text.len() - suffix.len()].chars().count();
-            bad_rule(text, before + within, error.message())
-        })?;
-        Ok(Rule { family, grid })
+        let grid = Grid::parse_suffix(suffix.trim_start())
+            .map_err(|fault| bad_rule(text, fault.offset_in(text), &fault))?;
+        Ok(Rule::new(family, grid))
     }
 }
 

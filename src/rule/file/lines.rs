@@ -1,7 +1,7 @@
 //! The lines of a rule file, read a word at a time, with errors that know their place.
 
-use crate::rule::resolve::quoted;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::rule::fault::quoted;
 use nom::bytes::complete::{take, take_till1};
 use nom::{IResult, Parser};
 use std::ops::RangeInclusive;
@@ -14,7 +14,7 @@ pub(super) struct Line<'a> {
     rest: &'a str,
 }
 
-/// Punctuation only separates words, whichever mark it is.
+/// Whether this character separates words. No mark has any other meaning, so all are alike.
 fn separates(c: char) -> bool {
     c.is_whitespace() || ",:={}".contains(c)
 }

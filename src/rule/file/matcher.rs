@@ -113,7 +113,9 @@ impl Matcher {
                 .enumerate()
                 .fold(words[usize::from(cell)], allow);
             for index in ones(fitting).map(|bit| 64 * block + bit) {
-                if !self.any_order || pair_off(around, &self.unordered[index * count..][..count]) {
+                if !self.any_order
+                    || has_matching(around, &self.unordered[index * count..][..count])
+                {
                     return self.outputs[index];
                 }
             }
@@ -122,18 +124,20 @@ impl Matcher {
     }
 }
 
-/// Whether each state can be given a set of its own that holds it.
-fn pair_off(states: &[u8], sets: &[StateSet]) -> bool {
+/// Whether each state can be given a set of its own that holds it: a bipartite matching.
+fn has_matching(states: &[u8], sets: &[StateSet]) -> bool {
     let (mut choices, mut holders) = ([0u64; 8], [None; 8]);
     for (choice, &state) in choices.iter_mut().zip(states) {
         let add = |all: u64, set: &StateSet| all << 1 | u64::from(set.contains(state));
         *choice = sets.iter().fold(0, add);
     }
-    (0..states.len()).all(|state| seat(state, &choices, &mut holders, &mut 0))
+    (0..states.len()).all(|state| augment(state, &choices, &mut holders, &mut 0))
 }
 
-/// Finds a set for one state, moving earlier states to their other choices if it must.
-fn seat(
+/// Looks for an augmenting path: it finds a set for one state, moving earlier states to other sets
+/// if it must. `choices` has a bit for each set that holds a state, and `holders` the state that
+/// each set has been given to.
+fn augment(
     state: usize,
     choices: &[u64; 8],
     holders: &mut [Option<usize>; 8],
@@ -144,7 +148,7 @@ fn seat(
     let free = ones(untried).find(|&set| holders[set].is_none());
     let set = free.or_else(|| {
         ones(untried)
-            .find(|&set| holders[set].is_some_and(|other| seat(other, choices, holders, tried)))
+            .find(|&set| holders[set].is_some_and(|other| augment(other, choices, holders, tried)))
     });
     set.inspect(|&set| holders[set] = Some(state)).is_some()
 }

@@ -1,156 +1,17 @@
-//! A `@TABLE` section: variables, and transitions that are tried in order.
+//! The body of a `@TABLE` section: variables, and transitions that are tried in order.
 
+use super::header::{Header, descriptor};
 use super::lines::Line;
 use super::matcher::{Matcher, StateSet};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-/// The most transitions that a table may stand for, with bound variables and symmetries expanded.
+/// The most transitions that a table may stand for, with bound variables and symmetries expanded,
+/// and the most memory that they may take. Both are chosen bounds, which `docs/rules.md` states.
+/// Without them, one line with nine bound variables could ask for 256^9 transitions.
 const MAX_TRANSITIONS: usize = 1 << 21;
-/// The most memory that those transitions may take.
 const MAX_BYTES: usize = 64 << 20;
-
-/// The order in which a table lists neighbours, and the symmetries that it may declare.
-struct Layout {
-    name: &'static str,
-    /// Each neighbour's place in reading order. They go clockwise from north.
-    places: &'static [usize],
-    symmetries: &'static [Symmetry],
-}
-
-/// The orders of a transition's neighbours that it stands for.
-#[derive(Clone, Copy)]
-struct Symmetry {
-    name: &'static str,
-    /// How many evenly spaced rotations there are, the identity among them.
-    turns: usize,
-    /// Whether each rotation is also reflected, left to right.
-    mirror: bool,
-}
-
-const fn symmetry(name: &'static str, turns: usize, mirror: bool) -> Symmetry {
-    Symmetry {
-        name,
-        turns,
-        mirror,
-    }
-}
-
-const NONE: Symmetry = symmetry("none", 1, false);
-/// Every order. The matcher sees to that, so here it is only the one written.
-const PERMUTE: Symmetry = symmetry("permute", 1, false);
-
-const LAYOUTS: [Layout; 4] = [
-    Layout {
-        name: "Moore",
-        places: &[1, 2, 4, 7, 6, 5, 3, 0],
-        symmetries: &[
-            NONE,
-            symmetry("rotate4", 4, false),
-            symmetry("rotate8", 8, false),
-            symmetry("reflect_horizontal", 1, true),
-            symmetry("rotate4reflect", 4, true),
-            symmetry("rotate8reflect", 8, true),
-            PERMUTE,
-        ],
-    },
-    Layout {
-        name: "vonNeumann",
-        places: &[1, 4, 6, 3],
-        symmetries: &[
-            NONE,
-            symmetry("rotate4", 4, false),
-            symmetry("reflect_horizontal", 1, true),
-            symmetry("rotate4reflect", 4, true),
-            PERMUTE,
-        ],
-    },
-    Layout {
-        name: "hexagonal",
-        places: &[1, 4, 7, 6, 3, 0],
-        symmetries: &[
-            NONE,
-            symmetry("rotate2", 2, false),
-            symmetry("rotate3", 3, false),
-            symmetry("rotate6", 6, false),
-            symmetry("rotate6reflect", 6, true),
-            PERMUTE,
-        ],
-    },
-    Layout {
-        name: "oneDimensional",
-        places: &[3, 4],
-        // Swapping west and east is half a turn.
-        symmetries: &[NONE, symmetry("reflect", 2, false), PERMUTE],
-    },
-];
-
-/// What a table declares before its transitions.
-pub(super) struct Header {
-    pub(super) states: u16,
-    layout: &'static Layout,
-    symmetry: Symmetry,
-}
-
-/// Takes the name of one of the choices.
-fn choose<T>(line: Line, choices: &'static [T], name: fn(&T) -> &str) -> Result<&'static T> {
-    let named = |choice: &&T| name(choice).eq_ignore_ascii_case(line.first_word());
-    choices.iter().find(named).ok_or_else(|| {
-        let names: Vec<&str> = choices.iter().map(name).collect();
-        line.unexpected(&format!("one of {}", names.join(", ")))
-    })
-}
-
-const DESCRIPTORS: [&str; 3] = ["n_states", "neighborhood", "symmetries"];
-
-/// Which descriptor a line is, if it is one.
-fn descriptor(line: &Line) -> Option<usize> {
-    let word = line.first_word();
-    DESCRIPTORS
-        .iter()
-        .position(|name| name.eq_ignore_ascii_case(word))
-}
-
-impl Header {
-    /// Reads the descriptors' values, given in the order of [`DESCRIPTORS`].
-    fn read(heading: Line, values: [Option<Line>; 3]) -> Result<Header> {
-        let value = |index: usize| {
-            let missing = || format!("the table must start with {}", DESCRIPTORS[index]);
-            values[index].ok_or_else(|| heading.error(missing()))
-        };
-        let states = value(0)?.number("a number of states", 2..=256)? as u16;
-        let layout = choose(value(1)?, &LAYOUTS, |layout| layout.name)?;
-        let symmetry = *choose(value(2)?, layout.symmetries, |symmetry| symmetry.name)?;
-        Ok(Header {
-            states,
-            layout,
-            symmetry,
-        })
-    }
-
-    fn permutes(&self) -> bool {
-        self.symmetry.name == PERMUTE.name
-    }
-
-    pub(super) fn is_isotropic(&self) -> bool {
-        let Symmetry { turns, mirror, .. } = self.symmetry;
-        self.layout.places.len().is_multiple_of(4) && (self.permutes() || (turns >= 4 && mirror))
-    }
-
-    /// Each order of the neighbours that the symmetry gives.
-    fn orders(&self) -> Vec<Vec<usize>> {
-        let count = self.layout.places.len();
-        let directions = [1, count - 1]
-            .into_iter()
-            .take(1 + usize::from(self.symmetry.mirror));
-        let starts = (0..count).step_by(count / self.symmetry.turns);
-        let order = move |start, step| (0..count).map(|i| (start + step * i) % count).collect();
-        directions
-            .flat_map(|step| starts.clone().map(move |start| order(start, step)))
-            .collect()
-    }
-}
 
 /// A state or a variable, where a transition names it.
 #[derive(Clone)]
@@ -234,7 +95,8 @@ impl<'a> Scope<'a> {
             return Err(at_output.unexpected("a state, or a variable that is among the inputs"));
         }
         entries.push(output);
-        // Golly passes over a remark here, but one more entry means that the line is not as meant.
+        // Golly ignores whatever follows the output. A remark is ignored here too, but another
+        // state or variable shows that the line has the wrong number of inputs.
         if next(&mut { line }).is_some_and(|name| self.look_up(name).is_some()) {
             return Err(line.unexpected(&format!("only {} entries", entries.len())));
         }
@@ -242,7 +104,8 @@ impl<'a> Scope<'a> {
             entry.states.len() > 1 && entries.iter().filter(|e| e.name == entry.name).count() > 1
         };
         let mut bound: Vec<Entry> = entries.iter().filter(repeats).cloned().collect();
-        // Under a symmetry two bindings can fit the same cells, so their order must be Golly's.
+        // Under a symmetry two bindings can fit the same cells, and the first wins. So they must
+        // be tried in Golly's order, which is by the variables' names.
         bound.sort_by_key(|entry| entry.name);
         bound.dedup_by_key(|entry| entry.name);
         Ok(Transition { entries, bound })
@@ -304,7 +167,7 @@ fn for_each_transition<'a>(
             line.word();
             scope.define(line)?;
         } else {
-            take(line, scope.transition(line, header.layout.places.len())?)?;
+            take(line, scope.transition(line, header.places().len())?)?;
         }
     }
     Ok(())
@@ -315,16 +178,9 @@ pub(super) fn read<'a>(
     body: impl Iterator<Item = Line<'a>> + Clone,
 ) -> Result<(Header, Matcher)> {
     let mut body = body.peekable();
-    let mut values = [None; 3];
-    while let Some(index) = body.peek().and_then(descriptor) {
-        values[index] = body.next().map(|mut line| {
-            line.word();
-            line
-        });
-    }
-    let header = Header::read(heading, values)?;
+    let header = Header::read(heading, &mut body)?;
     let orders = header.orders();
-    let mut matcher = Matcher::new(header.states, header.layout.places, header.permutes());
+    let mut matcher = Matcher::new(header.states, header.places(), header.permutes());
 
     // The size is found first, so that a table past the limit costs no time or memory.
     let limit = MAX_TRANSITIONS.min(MAX_BYTES / matcher.transition_bytes());

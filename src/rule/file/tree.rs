@@ -1,7 +1,10 @@
 //! A `@TREE` section: a decision tree that looks at one cell of the neighbourhood at each level.
 
 use super::lines::Line;
-use crate::Result;
+use crate::error::Result;
+
+/// The most nodes in a tree. With 256 branches each, their positions still fit in 31 bits.
+const MAX_NODES: u32 = 1 << 23;
 
 /// Every node has a branch for each state. A branch of the lowest level is the next state.
 #[derive(PartialEq)]
@@ -24,7 +27,7 @@ impl DecisionTree {
             let start = line;
             match line.word().unwrap_or_default() {
                 "num_states" => states = Some(line.number("a number of states", 2..=256)?),
-                "num_nodes" => nodes = Some(line.number("a number of nodes", 1..=1 << 23)?),
+                "num_nodes" => nodes = Some(line.number("a number of nodes", 1..=MAX_NODES)?),
                 "num_neighbors" => match line.first_word() {
                     "4" => neighbours = Some(4),
                     "8" => neighbours = Some(8),

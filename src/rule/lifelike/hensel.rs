@@ -80,18 +80,17 @@ pub(super) struct List<'a> {
 impl fmt::Display for List<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let holds = |cells: usize| self.map.get(cells + CENTRE * usize::from(self.alive));
+        // An arrangement with `count` live neighbours. It loses one at each turn of the loop.
         let mut example = self.neighbourhood.mask();
         let mut terms: Vec<String> = Vec::new();
         for count in (0..=self.neighbourhood.size()).rev() {
             let (mut present, mut absent) = (String::new(), String::new());
             if self.neighbourhood == Neighbourhood::Moore {
                 for (letter, cells) in letters(count) {
-                    if holds(cells) {
-                        &mut present
-                    } else {
-                        &mut absent
+                    match holds(cells) {
+                        true => present.push(letter),
+                        false => absent.push(letter),
                     }
-                    .push(letter);
                 }
             }
             if present.is_empty() || absent.is_empty() {

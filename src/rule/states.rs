@@ -1,9 +1,9 @@
-//! Whether a pattern's states suit a rule, and moving a pattern from one rule to another.
+//! Whether some cells' states suit a rule, and what becomes of them under another rule.
 
-use super::lifelike::BOUNDARY;
-use super::{Family, Rule, States};
+use super::definition::{Family, Rule};
+use super::lifelike::{BOUNDARY, States};
+use crate::error::{Error, Result};
 use crate::tree::{Tree, leaf};
-use crate::{Error, Pattern, Result};
 
 /// Whether any cell is in this state, which is not 0.
 fn has_state(tree: &Tree, state: u8) -> bool {
@@ -18,7 +18,7 @@ fn has_state(tree: &Tree, state: u8) -> bool {
 
 impl Rule {
     fn history_states(&self) -> Option<States> {
-        match &self.family {
+        match self.family() {
             Family::LifeLike(rule) if rule.states.has_history() => Some(rule.states),
             _ => None,
         }
@@ -46,38 +46,19 @@ impl Rule {
         }
         Ok(())
     }
-}
 
-impl Pattern {
-    /// The pattern under another rule, with a note for the user if its states were reduced.
-    ///
-    /// From a History or Super rule to a two-state one, the odd states become live cells and the
-    /// even ones are dropped. Otherwise the cells stay as they are, and it is an error if the new
-    /// rule lacks one of their states.
-    ///
-    /// ```
-    /// use hashlife::{Pattern, Rule};
-    ///
-    /// let marked = Pattern::from_cells([((0, 0), 3), ((1, 0), 4)]).with_rule("LifeHistory".parse()?);
-    /// let (plain, note) = marked.convert_rule(Rule::life())?;
-    /// assert_eq!(plain, Pattern::from_coordinates([(0, 0)]));
-    /// assert!(note.is_some());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn convert_rule(&self, rule: Rule) -> Result<(Pattern, Option<String>)> {
-        let tree = self.tree();
-        if self.rule().history_states().is_none() || rule.states() > 2 {
-            rule.check_states(tree)?;
-            return Ok((self.clone().with_rule(rule), None));
+    /// Moves cells from this rule to another. If their states have to be reduced, it returns the
+    /// new cells and a note for the user, and otherwise nothing.
+    pub(crate) fn reduce_states(&self, tree: &Tree, to: &Rule) -> Result<Option<(Tree, String)>> {
+        if self.history_states().is_none() || to.states() > 2 {
+            return to.check_states(tree).map(|_| None);
         }
-        let mut note = format!(
-            "kept the odd states of {} as live cells and dropped the even ones",
-            self.rule()
-        );
+        let mut note =
+            format!("kept the odd states of {self} as live cells and dropped the even ones");
         if has_state(tree, BOUNDARY) {
             note += "; without the boundary cells (state 6) the pattern may evolve differently";
         }
         let odd = tree.map_leaves(|planes, out| out.extend(planes.first()));
-        Ok((self.with_tree(odd).with_rule(rule), Some(note)))
+        Ok(Some((odd, note)))
     }
 }

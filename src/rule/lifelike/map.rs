@@ -24,6 +24,7 @@ pub(crate) fn number(centre: bool, neighbours: [bool; 8]) -> usize {
 
 /// The eight images of a neighbourhood under rotation and reflection.
 pub(super) fn images(cells: usize) -> [usize; 8] {
+    // Each octal digit of a number is one row of the neighbourhood.
     let mirror = |n: usize| (n & 0o444) >> 2 | n & 0o222 | (n & 0o111) << 2;
     let flip = |n: usize| n >> 6 | n & 0o070 | (n & 0o007) << 6;
     let transpose = |n: usize| {

@@ -1,9 +1,20 @@
-//! The rules that are a two-state map at heart, with or without further states.
+//! A two-state map, and what the states that are laid over it do.
 
 use super::map::{self, Map, Neighbourhood};
+use crate::rule::color::{self, Color};
 
 /// The History state that never changes, and kills the live cells beside it.
-pub(super) const BOUNDARY: u8 = 6;
+pub(crate) const BOUNDARY: u8 = 6;
+
+/// From state 1: alive, once alive, marked and alive, marked, alive from the start, boundary.
+const HISTORY_COLORS: [Color; 6] = [
+    [0, 255, 0],
+    [0, 0, 128],
+    [216, 255, 216],
+    [255, 0, 0],
+    [255, 255, 0],
+    [96, 96, 96],
+];
 
 /// What a rule's states mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,12 +25,12 @@ pub(crate) enum States {
     Generations(u16),
     /// Odd states are alive; the seven states record where cells have been, and carry marks.
     History,
-    /// History with nineteen more states, which are held but not run.
+    /// History with nineteen more states, which can be stored but not run.
     Super,
 }
 
 impl States {
-    pub(super) fn count(self) -> u16 {
+    pub(crate) fn count(self) -> u16 {
         match self {
             States::Two => 2,
             States::Generations(count) => count,
@@ -55,14 +66,14 @@ pub(crate) struct LifeLike {
 }
 
 impl LifeLike {
-    pub(super) const LIFE: LifeLike = LifeLike {
+    pub(crate) const LIFE: LifeLike = LifeLike {
         map: Map::LIFE,
         neighbourhood: Neighbourhood::Moore,
         states: States::Two,
         notation: Notation::Lists,
     };
 
-    pub(super) fn next_state(&self, cell: u8, neighbours: [u8; 8]) -> u8 {
+    pub(crate) fn next_state(&self, cell: u8, neighbours: [u8; 8]) -> u8 {
         let history = self.states.has_history();
         let alive = |state: u8| if history { state % 2 == 1 } else { state == 1 };
         let lives = self
@@ -77,6 +88,7 @@ impl LifeLike {
         }
         let boundaries = map::number(false, neighbours.map(|state| state == BOUNDARY));
         let killed = alive(cell) && boundaries & self.neighbourhood.mask() != 0;
+        // States 3, 4 and 5 are marked, and stay marked as they die and are born.
         match (cell, lives && !killed) {
             (BOUNDARY, _) => BOUNDARY,
             (_, lives) if lives == alive(cell) => cell,
@@ -87,9 +99,21 @@ impl LifeLike {
         }
     }
 
-    pub(super) fn is_isotropic(&self) -> bool {
+    pub(crate) fn is_isotropic(&self) -> bool {
+        // Even if the map is isotropic, boundary cells kill only their six hexagonal neighbours.
         let slanted = self.states.has_history() && self.neighbourhood == Neighbourhood::Hexagonal;
         !slanted && self.map.is_isotropic()
+    }
+
+    /// History has its usual colours, and Generations fades from red to yellow.
+    pub(crate) fn color(&self, state: u8) -> Option<Color> {
+        match self.states {
+            States::History | States::Super => color::listed(&HISTORY_COLORS, state),
+            States::Generations(states @ 3..) if state > 0 => {
+                Some(color::gradient([255, 0, 0], [255, 255, 0], state, states))
+            }
+            _ => None,
+        }
     }
 }
 

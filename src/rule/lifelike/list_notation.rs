@@ -1,0 +1,167 @@
+//! Rules that are spelled as lists of neighbour counts for birth and survival, such as `B3/S23`.
+
+use super::definition::{LifeLike, Notation, States};
+use super::hensel::{self, List, Term};
+use super::map::{Map, Neighbourhood};
+use crate::rule::fault::{Parsed, fault, take, unexpected};
+use nom::bytes::complete::take_while;
+use nom::character::complete::{char, digit1, one_of, space0};
+use nom::combinator::opt;
+use nom::sequence::{delimited, terminated};
+use nom::{IResult, Parser};
+use std::fmt;
+
+/// The most terms in one list. There are only 51 distinct arrangements of neighbours, so no rule
+/// needs more, and the bound keeps the quadratic search for clashes short.
+const MAX_TERMS: usize = 100;
+
+/// Reads the number of states of a Generations rule: `4`, `C4` or `G4`.
+pub(super) fn read_states<'a>(text: &mut &'a str) -> Parsed<'a, States> {
+    take(text, one_of("CGcg"));
+    let at = *text;
+    match take(text, digit1).map(str::parse) {
+        Some(Ok(count @ 2..=256)) => Ok(States::Generations(count)),
+        Some(_) => fault(at, "a Generations rule has from 2 to 256 states"),
+        None => unexpected(at, "a number of states"),
+    }
+}
+
+fn separator(text: &str) -> IResult<&str, char> {
+    delimited(space0, one_of("/_"), space0).parse(text)
+}
+
+/// A birth or survival list as it is written. The list and each term come with the text from
+/// there on, to place a fault.
+#[derive(Default)]
+struct WrittenList<'a> {
+    at: &'a str,
+    /// `b` or `s`.
+    label: Option<char>,
+    terms: Vec<(&'a str, Term)>,
+}
+
+fn read_list<'a>(text: &mut &'a str) -> Parsed<'a, WrittenList<'a>> {
+    let mut list = WrittenList {
+        at: text,
+        label: take(text, one_of("BSbs")).map(|label| label.to_ascii_lowercase()),
+        terms: Vec::new(),
+    };
+    loop {
+        let at = *text;
+        let is_letter = |c: char| hensel::ALPHABET.contains(c.to_ascii_lowercase());
+        let term = (one_of("0123456789"), opt(char('-')), take_while(is_letter));
+        let Some((digit, minus, letters)) = take(text, term) else {
+            return Ok(list);
+        };
+        let term = Term {
+            count: u32::from(digit) - u32::from('0'),
+            except: minus.is_some(),
+            letters: letters.to_ascii_lowercase(),
+        };
+        let clashes = |(_, other): &(&str, Term)| {
+            other.count == term.count
+                && (other.except || term.except || other.letters.is_empty() != letters.is_empty())
+        };
+        if list.terms.iter().any(clashes) {
+            return fault(at, format!("{digit} is listed twice, in different ways"));
+        }
+        if list.terms.len() == MAX_TERMS {
+            return fault(at, "the list is too long");
+        }
+        list.terms.push((at, term));
+    }
+}
+
+fn check_term<'a>(at: &'a str, term: &Term, neighbourhood: Neighbourhood) -> Parsed<'a, ()> {
+    let (count, most) = (term.count, neighbourhood.size());
+    if count > most {
+        return fault(at, format!("a cell has {most} neighbours, not {count}"));
+    }
+    let known = || hensel::letters(count).map(|(letter, _)| letter);
+    for (index, letter) in term.letters.char_indices() {
+        let at = &at[1 + usize::from(term.except) + index..];
+        if neighbourhood != Neighbourhood::Moore {
+            return fault(at, "letters are not supported in H and V rules");
+        } else if known().next().is_none() {
+            return fault(at, format!("{count} takes no letters"));
+        } else if !known().any(|known| known == letter) {
+            let known: String = known().collect();
+            let cause = format!("{count} has no letter {letter:?}; its letters are {known}");
+            return fault(at, cause);
+        }
+    }
+    Ok(())
+}
+
+fn read_neighbourhood(text: &mut &str) -> Option<Neighbourhood> {
+    take(text, one_of("HVhv")).map(|letter| match letter {
+        'H' | 'h' => Neighbourhood::Hexagonal,
+        _ => Neighbourhood::VonNeumann,
+    })
+}
+
+/// Reads `B3/S23`, `b3s23`, `S23/B3`, `23/3`, `345/2/4`, `B2/S345/C4`, `g4b2s345` and the like.
+pub(super) fn read_lists(text: &str) -> Parsed<'_, LifeLike> {
+    let mut rest = text;
+    let mut states = States::Two;
+    if text.starts_with(['G', 'g']) {
+        states = read_states(&mut rest)?;
+        take(&mut rest, separator);
+    }
+    let first = read_list(&mut rest)?;
+    let slash = take(&mut rest, terminated(opt(separator), space0)).flatten();
+    let second = read_list(&mut rest)?;
+    if slash.is_none() && second.label.is_none() {
+        if first.label.is_none() {
+            return unexpected(second.at, "a slash, as in B3/S23 or 23/3");
+        } else if !second.terms.is_empty() {
+            return unexpected(second.at, "a slash, B or S");
+        }
+    }
+    let mut neighbourhood = read_neighbourhood(&mut rest);
+    if states == States::Two && take(&mut rest, separator).is_some() {
+        states = read_states(&mut rest)?;
+        neighbourhood = neighbourhood.or_else(|| read_neighbourhood(&mut rest));
+    }
+    if !rest.is_empty() {
+        return unexpected(rest, "a neighbour count or the end of the rule");
+    }
+    let lists = match (first.label, second.label) {
+        (Some(one), Some(other)) if one == other => {
+            let label = one.to_ascii_uppercase();
+            return fault(second.at, format!("there are two {label} lists"));
+        }
+        (Some('b'), _) | (_, Some('s')) => [first, second],
+        _ => [second, first],
+    };
+    let neighbourhood = neighbourhood.unwrap_or(Neighbourhood::Moore);
+    for (at, term) in lists.iter().flat_map(|list| &list.terms) {
+        check_term(at, term, neighbourhood)?;
+    }
+    let terms = |list: WrittenList| -> Vec<Term> { list.terms.into_iter().map(|t| t.1).collect() };
+    let [birth, survival] = lists.map(terms);
+    Ok(LifeLike {
+        map: hensel::map([&birth, &survival], neighbourhood),
+        neighbourhood,
+        states,
+        notation: Notation::Lists,
+    })
+}
+
+pub(super) fn write_lists(rule: &LifeLike, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let [birth, survival] = [false, true].map(|alive| List {
+        map: &rule.map,
+        neighbourhood: rule.neighbourhood,
+        alive,
+    });
+    match rule.states {
+        States::Generations(count) => write!(f, "{survival}/{birth}/{count}")?,
+        States::History | States::Super if rule.map == Map::LIFE => f.write_str("Life")?,
+        _ => write!(f, "B{birth}/S{survival}")?,
+    }
+    f.write_str(match rule.neighbourhood {
+        Neighbourhood::Moore => "",
+        Neighbourhood::Hexagonal => "H",
+        Neighbourhood::VonNeumann => "V",
+    })
+}

@@ -1,0 +1,90 @@
+//! The spellings of a [`LifeLike`] rule: a name or one of three notations, then any suffix.
+
+use super::definition::{LifeLike, Notation, States};
+use super::list_notation::{read_lists, write_lists};
+use super::map::{CENTRE, Map};
+use super::map_notation::{read_map, write_map};
+use crate::rule::fault::{Fault, Parsed, fault, take};
+use crate::rule::names;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{digit1, one_of};
+use nom::combinator::{all_consuming, opt};
+use nom::sequence::preceded;
+use std::fmt;
+
+/// Reads a rule's name or notation, with any `History` or `Super` after it.
+pub(in crate::rule) fn read(text: &str) -> Parsed<'_, LifeLike> {
+    for (suffix, states) in [("History", States::History), ("Super", States::Super)] {
+        let Some((base, end)) = text.split_at_checked(text.len().saturating_sub(suffix.len()))
+        else {
+            continue;
+        };
+        if !end.eq_ignore_ascii_case(suffix) {
+            continue;
+        }
+        let base = base.trim_end();
+        let rule = read_base(base).map_err(|Fault { at, error }| {
+            // The place must reach to the end of the whole text, suffix included.
+            let at = &text[base.len() - at.len()..];
+            Fault { at, error }
+        })?;
+        let wolfram = matches!(rule.notation, Notation::Wolfram(_));
+        if rule.states != States::Two || rule.map.get(0) || wolfram {
+            let cause = format!("{suffix} follows a two-state B/S or MAP rule without B0");
+            return fault(end, cause);
+        }
+        return Ok(LifeLike { states, ..rule });
+    }
+    read_base(text)
+}
+
+fn read_base(text: &str) -> Parsed<'_, LifeLike> {
+    if let Some(Ok(rule)) = names::spelling(text).map(read_lists) {
+        return Ok(rule);
+    }
+    let mut rest = text;
+    let rule = if take(&mut rest, tag_no_case("MAP")).is_some() {
+        read_map(rest)?
+    } else if let Some(number) = take(&mut rest, all_consuming(preceded(one_of("Ww"), digit1))) {
+        read_wolfram(number)?
+    } else {
+        read_lists(text)?
+    };
+    if rule.map.get(0) && rule.states != States::Two {
+        return fault(text, "Generations rules with B0 are not supported");
+    }
+    Ok(rule)
+}
+
+/// Whether text that failed to read was more likely meant as notation than as a name.
+pub(in crate::rule) fn looks_like_notation(text: &str) -> bool {
+    let start = (opt(one_of("BSGWbsgw")), one_of("0123456789/"));
+    take(&mut { text }, start).is_some() || text.starts_with("MAP")
+}
+
+/// Each generation of a one-dimensional rule is drawn below the last, and stays.
+fn read_wolfram(digits: &str) -> Parsed<'_, LifeLike> {
+    match digits.parse::<u8>() {
+        Ok(number) if number % 2 == 0 => Ok(LifeLike {
+            map: Map::from_fn(|cells| cells & CENTRE != 0 || number >> (cells >> 6) & 1 == 1),
+            notation: Notation::Wolfram(number),
+            ..LifeLike::LIFE
+        }),
+        _ => fault(digits, "Wolfram rules have even numbers, from W0 to W254"),
+    }
+}
+
+impl fmt::Display for LifeLike {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.notation {
+            Notation::Lists => write_lists(self, f)?,
+            Notation::Map => write_map(self, f)?,
+            Notation::Wolfram(number) => write!(f, "W{number}")?,
+        }
+        f.write_str(match self.states {
+            States::History => "History",
+            States::Super => "Super",
+            _ => "",
+        })
+    }
+}
