@@ -7,6 +7,7 @@ use crate::tree::{Cells, HashMap, SetOp, Tree};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 /// What a file says about a pattern, besides its cells.
@@ -28,7 +29,9 @@ pub struct Metadata {
 /// not its area or population. Each cell has a state from 0 (dead) to 255.
 ///
 /// Two patterns are equal if their cells and rules are. Generation and metadata do not count,
-/// except for the generation's parity under a rule whose background alternates.
+/// except for the generation's parity under a rule whose background alternates. Equal patterns
+/// hash alike, so a pattern can be the key of a map. Clippy's `mutable_key_type` objects to that
+/// because of a cache inside, but the cache never changes a pattern's value.
 ///
 /// ```
 /// use hashlife::Pattern;
@@ -306,17 +309,28 @@ impl Pattern {
     fn combined(&self, other: &Pattern, op: SetOp) -> Pattern {
         self.with_tree(self.tree().combined(other.tree(), op))
     }
+
+    /// All that equality and hashing look at: the rule, whether the cells are stored inverted,
+    /// and the cells.
+    fn identity(&self) -> (&Rule, bool, &Tree) {
+        let is_inverted = self.rule.alternates() && self.generation.bit(0);
+        (&self.rule, is_inverted, self.tree())
+    }
 }
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Pattern) -> bool {
-        self.rule == other.rule
-            && (!self.rule.alternates() || self.generation.bit(0) == other.generation.bit(0))
-            && self.tree() == other.tree()
+        self.identity() == other.identity()
     }
 }
 
 impl Eq for Pattern {}
+
+impl Hash for Pattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
+}
 
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,6 +4,7 @@ use hashlife::{BigInt, Pattern, Point, Rect, Symmetry};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 type Model = BTreeMap<Point, u8>;
 
@@ -31,10 +32,16 @@ fn cells() -> impl Strategy<Value = Model> {
     ]
 }
 
-/// Equality also fails if either tree is not canonical.
+fn hash(pattern: &Pattern) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(pattern)
+}
+
+/// The two trees are made in different ways, so they number their nodes differently. Equality
+/// also fails if either is not canonical.
 fn check(got: &Pattern, want: Model) {
     assert_eq!(model(got), want);
-    assert_eq!(*got, Pattern::from_cells(want));
+    let want = Pattern::from_cells(want);
+    assert_eq!((got, hash(got)), (&want, hash(&want)));
 }
 
 proptest! {
@@ -63,6 +70,7 @@ proptest! {
             check(&after, want.clone());
         }
         assert_eq!(before == after, cells == want);
+        assert_eq!(hash(&before) == hash(&after), cells == want);
         check(&before, cells);
     }
 
@@ -100,6 +108,40 @@ proptest! {
         check(&first.intersection(&second), kept(|a, b| a && b));
         check(&first.difference(&second), kept(|a, b| a && !b));
         check(&first.xor(&second), kept(|a, b| a != b));
+    }
+}
+
+#[test]
+fn a_hash_counts_what_equality_counts() {
+    let glider: Pattern = "bo$2bo$3o!".parse().unwrap();
+    let under = |rule: &str, generation: u32| {
+        let pattern = glider.clone().with_rule(rule.parse().unwrap());
+        pattern.with_generation(generation)
+    };
+    let mut named = glider.clone();
+    named.metadata_mut().name = Some("Glider".to_owned());
+    // Patterns are equal if, and only if, they have the same number.
+    let patterns = [
+        (0, glider.clone()),
+        (0, named),
+        (0, under("23/3", 7)),
+        (1, under("HighLife", 0)),
+        (2, under("B03/S23", 0)),
+        (2, under("B03/S23", 2)),
+        (3, under("B03/S23", 1)),
+        (4, glider.shift((32, 0))),
+        (5, glider.shift((64, 0))),
+        (6, Pattern::new()),
+        (6, glider.xor(&glider)),
+    ];
+    for (i, a) in &patterns {
+        for (j, b) in &patterns {
+            assert_eq!(
+                (a == b, hash(a) == hash(b)),
+                (i == j, i == j),
+                "{a:?} {b:?}"
+            );
+        }
     }
 }
 

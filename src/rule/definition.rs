@@ -24,7 +24,8 @@ use std::sync::Arc;
 /// | Golly's rule files | see [`Rule::resolve`] |
 ///
 /// Any of them may end with a colon and a [`Grid`]. Two rules are equal if they act alike on the
-/// same grid; rules from files are equal if their names and transitions are written alike.
+/// same grid; rules from files are equal if their names and transitions are written alike. Equal
+/// rules hash alike.
 ///
 /// ```
 /// use hashlife::Rule;
@@ -35,14 +36,14 @@ use std::sync::Arc;
 /// assert_eq!("Brian's Brain".parse::<Rule>()?.states(), 3);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Hash)]
 pub struct Rule {
     family: Family,
     grid: Option<Grid>,
 }
 
 /// The ways in which a rule is defined.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Hash)]
 pub(crate) enum Family {
     LifeLike(LifeLike),
     WireWorld,

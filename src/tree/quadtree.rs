@@ -2,6 +2,7 @@
 
 use super::leaf::{Leaves, Plane};
 use super::node::{EMPTY, Id, LEAF_LEVEL, Quad};
+use std::hash::{Hash, Hasher};
 
 /// A set of cells with their states. The notes on `tree` list its invariants.
 #[derive(Clone, Debug)]
@@ -98,3 +99,27 @@ impl PartialEq for Tree {
 }
 
 impl Eq for Tree {}
+
+impl Hash for Tree {
+    /// Equal trees may number their nodes differently, so ids cannot be hashed. Instead each level
+    /// is renumbered in the order in which the level above first refers to its nodes.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.level().hash(state);
+        let mut order = vec![self.root()];
+        for level in (LEAF_LEVEL + 1..=self.level()).rev() {
+            let mut numbers: Vec<Option<Id>> = vec![None; self.count(level - 1)];
+            let mut below: Vec<Id> = Vec::new();
+            let mut number = |child: Id| {
+                *numbers[child as usize].get_or_insert_with(|| {
+                    below.push(child);
+                    below.len() as Id
+                })
+            };
+            for id in order {
+                self.children(level, id).map(&mut number).hash(state);
+            }
+            order = below;
+        }
+        order.into_iter().for_each(|id| self.leaf(id).hash(state));
+    }
+}

@@ -1,9 +1,10 @@
 //! Every way to write a rule, and what is refused.
 
-use crate::rule;
+use crate::{from_file, rule};
 use hashlife::{ErrorKind, Rule};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use std::hash::{BuildHasher, RandomState};
 
 const LIFE_MAP: &str =
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
@@ -112,6 +113,35 @@ fn rules_are_equal_when_they_act_alike() {
     }
     assert_ne!(rule("LifeHistory"), rule("23/3/7"));
     assert_eq!(rule("Life:T8,8").with_grid(None), Rule::life());
+}
+
+#[test]
+fn equal_rules_hash_alike() {
+    let table = "@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1";
+    // Rules are equal if, and only if, they have the same number.
+    let rules = [
+        (0, Rule::life()),
+        (0, rule(LIFE_MAP)),
+        (0, rule("23/3/2")),
+        (1, rule("Life:T8,8")),
+        (1, rule("23/3:t8")),
+        (2, rule("LifeHistory")),
+        (3, rule("23/3/7")),
+        (4, rule("B/S")),
+        (4, rule("B/SH")),
+        (5, rule("B/SHistory")),
+        (6, rule("B/SVHistory")),
+        (7, rule("WireWorld")),
+        (8, from_file(table).unwrap()),
+        (8, from_file(&format!("{table}\n@COLORS\n1 9 9 9")).unwrap()),
+    ];
+    let hasher = RandomState::new();
+    for (i, a) in &rules {
+        for (j, b) in &rules {
+            let hash_alike = hasher.hash_one(a) == hasher.hash_one(b);
+            assert_eq!((a == b, hash_alike), (i == j, i == j), "{a} {b}");
+        }
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use super::table;
 use super::tree::DecisionTree;
 use crate::error::{Error, Result};
 use crate::rule::color::{Color, gradient};
+use std::hash::{Hash, Hasher};
 
 /// The text of a `.rule` file, or of an older `.table` or `.tree` file, for [`Rule::resolve`].
 ///
@@ -142,6 +143,13 @@ impl PartialEq for FileRule {
     fn eq(&self, other: &FileRule) -> bool {
         std::ptr::eq(self, other)
             || (self.name == other.name && self.transitions == other.transitions)
+    }
+}
+
+impl Hash for FileRule {
+    /// The transitions are left out: they can take megabytes, and rules seldom share a name.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
     }
 }
 

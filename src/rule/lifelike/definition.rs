@@ -2,6 +2,7 @@
 
 use super::map::{self, Map, Neighbourhood};
 use crate::rule::color::{self, Color};
+use std::hash::{Hash, Hasher};
 
 /// The History state that never changes, and kills the live cells beside it.
 pub(crate) const BOUNDARY: u8 = 6;
@@ -115,14 +116,23 @@ impl LifeLike {
             _ => None,
         }
     }
+
+    /// What the rule does, whatever its notation, for equality and hashing. The map already shows
+    /// which neighbours count. Only History's boundary cells look at the neighbourhood besides.
+    fn behaviour(&self) -> (&Map, u16, Option<Neighbourhood>) {
+        let boundary_reach = self.states.has_history().then_some(self.neighbourhood);
+        (&self.map, self.states.count(), boundary_reach)
+    }
 }
 
 impl PartialEq for LifeLike {
-    /// Compares what the rules do, whatever their notation.
     fn eq(&self, other: &LifeLike) -> bool {
-        self.map == other.map
-            && self.states.count() == other.states.count()
-            && self.states.has_history() == other.states.has_history()
-            && (!self.states.has_history() || self.neighbourhood == other.neighbourhood)
+        self.behaviour() == other.behaviour()
+    }
+}
+
+impl Hash for LifeLike {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.behaviour().hash(state);
     }
 }

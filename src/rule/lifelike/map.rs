@@ -46,7 +46,7 @@ pub(crate) fn cells(number: usize) -> (bool, [bool; 8]) {
 }
 
 /// Which of the eight cells around a cell count as its neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Neighbourhood {
     /// All eight.
     Moore,
@@ -75,7 +75,7 @@ impl Neighbourhood {
 }
 
 /// For each neighbourhood, whether its centre is alive in the next generation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Map([u64; 8]);
 
 impl Map {
