@@ -1,6 +1,7 @@
 //! Turns the bytes of a file into the bytes of its text: out of gzip, and out of UTF-16.
 
 use crate::{Error, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use std::io::{self, Cursor, Read};
 
@@ -31,25 +32,33 @@ pub(super) fn decompressed(mut stream: Stream<'_>) -> Result<(Vec<u8>, Stream<'_
     )))
 }
 
-/// The stream as UTF-8 or Latin-1.
+/// The stream's text, without any byte-order mark. After a UTF-16 mark it is converted to UTF-8.
+/// Any other bytes pass unchanged, since every format is spelled in ASCII.
 pub(super) fn text(stream: Stream<'_>) -> Result<Stream<'_>> {
-    let (start, stream) = decompressed(stream)?;
-    let unit = match start[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f] => u16::from_be_bytes,
-        _ => return Ok(stream),
-    };
-    Ok(Box::new(Utf16 {
-        stream,
-        unit,
-        decoded: Cursor::default(),
-    }))
+    let (_, stream) = decompressed(stream)?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(Box::new(
+        decoder.utf8_passthru(true).strip_bom(true).build(stream),
+    ))
 }
 
-/// Bytes as text: UTF-8 if they are valid as that, and otherwise Latin-1.
+/// Some of that text as a string, with U+FFFD for whatever is not UTF-8.
+///
+/// The byte of Latin-1's no-break space is a blank wherever it stands, as `blank` has it, so it
+/// stays one here. Otherwise it would become part of a rule's name, or of a word in its table.
 pub(super) fn string(bytes: &[u8]) -> String {
-    let latin1 = |_| bytes.iter().copied().map(char::from).collect();
-    std::str::from_utf8(bytes).map_or_else(latin1, str::to_owned)
+    let pieces = bytes.utf8_chunks().flat_map(|chunk| match chunk.invalid() {
+        [] => [chunk.valid(), ""],
+        [0xa0] => [chunk.valid(), "\u{a0}"],
+        _ => [chunk.valid(), "\u{fffd}"],
+    });
+    pieces.collect()
+}
+
+/// The warning for a string that has lost letters on its way from a file, if it has.
+pub(super) fn lost_letters(text: &str) -> Option<&'static str> {
+    text.contains(char::REPLACEMENT_CHARACTER)
+        .then_some("letters that are not UTF-8 were replaced with \u{fffd}; save the file as UTF-8 to keep them")
 }
 
 /// A failure to read. One that a decoder raised is the input's fault, and stays as it was made.
@@ -73,40 +82,5 @@ impl<R: Read> Read for Inflating<R> {
                 _ => return cause,
             }))
         })
-    }
-}
-
-/// UTF-16, read as UTF-8.
-struct Utf16<'a> {
-    stream: Stream<'a>,
-    unit: fn([u8; 2]) -> u16,
-    decoded: Cursor<String>,
-}
-
-impl Utf16<'_> {
-    fn refill(&mut self) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        self.stream.by_ref().take(1 << 14).read_to_end(&mut bytes)?;
-        let starts_a_pair = |&last| (0xd800..0xdc00).contains(&(self.unit)(last));
-        if bytes.last_chunk().is_some_and(starts_a_pair) {
-            self.stream.by_ref().take(2).read_to_end(&mut bytes)?;
-        }
-        // A tool that knows only ASCII may have added one byte, to end the last line.
-        let (pairs, [] | [b'\n']) = bytes.as_chunks() else {
-            let message = "the UTF-16 text is cut off in the middle of a character";
-            return Err(io::Error::other(Error::input(message)));
-        };
-        let units: Vec<u16> = pairs.iter().copied().map(self.unit).collect();
-        self.decoded = Cursor::new(String::from_utf16_lossy(&units));
-        Ok(())
-    }
-}
-
-impl Read for Utf16<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.decoded.position() == self.decoded.get_ref().len() as u64 {
-            self.refill()?;
-        }
-        self.decoded.read(buffer)
     }
 }

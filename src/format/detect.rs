@@ -270,7 +270,8 @@ impl Preamble {
         }
         if line.iter().any(|byte| matches!(byte, 0..=8 | 0x0e..=0x19)) {
             return Err(place.error(format!(
-                "found {found}, expected a pattern: this is binary data"
+                "found {found}, expected a pattern: this is binary data, or UTF-16 without a \
+                 byte-order mark"
             )));
         }
         self.prose.get_or_insert_with(|| (line.to_vec(), place));

@@ -33,6 +33,7 @@ pub(super) struct Draft {
     pub(super) highest: Option<(u8, Place)>,
     pub(super) warnings: Vec<String>,
     text_bytes: usize,
+    has_lost_letters: bool,
 }
 
 impl Draft {
@@ -50,12 +51,23 @@ impl Draft {
             highest: None,
             warnings: Vec::new(),
             text_bytes: 0,
+            has_lost_letters: false,
         }
     }
 
     pub(super) fn warn(&mut self, place: Place, message: impl std::fmt::Display) {
         self.warnings
             .push(format!("line {}: {message}", place.line));
+    }
+
+    /// Warns of the first line whose text is kept and has letters that could not be decoded.
+    fn check_letters(&mut self, line: &[u8], place: Place) {
+        if !self.has_lost_letters
+            && let Some(warning) = decode::lost_letters(&decode::string(line))
+        {
+            self.has_lost_letters = true;
+            self.warn(place, warning);
+        }
     }
 
     /// The highest state so far, or 1.
@@ -103,6 +115,7 @@ impl Draft {
         let place = source.place(0);
         let line = source.line()?.to_vec();
         self.hold_line(&line, place)?;
+        self.check_letters(&line, place);
         source.consume(line.len());
         Ok((line, place))
     }
@@ -166,6 +179,7 @@ impl Draft {
             }
             self.hold_line(start, place)?;
             if let (b'C' | b'D', text) = tag(start) {
+                self.check_letters(text, place);
                 self.comment(text);
             }
             source.skip_line()?;
@@ -189,6 +203,7 @@ impl Draft {
                 break;
             }
             self.hold(line.len() + 1).map_err(|e| place.locate(e))?;
+            self.check_letters(line, place);
             self.define(line);
             source.skip_line()?;
         }

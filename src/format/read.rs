@@ -189,6 +189,7 @@ impl ReadOptions {
                 .chain(self.rule_dirs.iter().map(PathBuf::as_path))
                 .collect(),
             budget: contents.draft.budget,
+            warnings: &mut contents.draft.warnings,
         };
         let written = contents.draft.rule.take();
         let (own, rule) = match (written, &self.rule) {

@@ -22,6 +22,7 @@ pub(super) struct RuleSearch<'a> {
     pub(super) archive: Option<(Archive, String)>,
     pub(super) folders: Vec<&'a Path>,
     pub(super) budget: Budget,
+    pub(super) warnings: &'a mut Vec<String>,
 }
 
 impl RuleSearch<'_> {
@@ -47,7 +48,13 @@ impl RuleSearch<'_> {
                 .iter()
                 .find_map(|name| archive.find(name, member))
         {
-            return read(archive.open(index), printable(&name), self.budget).map(Some);
+            return read(
+                archive.open(index),
+                printable(&name),
+                self.budget,
+                self.warnings,
+            )
+            .map(Some);
         }
         for folder in &self.folders {
             let mut paths = file_names.iter().map(|name| folder.join(name));
@@ -57,6 +64,7 @@ impl RuleSearch<'_> {
                     file.map_err(Error::from),
                     path.display().to_string(),
                     self.budget,
+                    self.warnings,
                 )
                 .map(Some);
             }
@@ -65,7 +73,12 @@ impl RuleSearch<'_> {
     }
 }
 
-fn read(stream: Result<Stream>, origin: String, budget: Budget) -> Result<RuleFile> {
+fn read(
+    stream: Result<Stream>,
+    origin: String,
+    budget: Budget,
+    warnings: &mut Vec<String>,
+) -> Result<RuleFile> {
     let text = || {
         let (mut bytes, most) = (Vec::new(), budget.0.min(MAX_TEXT as u64));
         let read = decode::text(stream?)?
@@ -79,12 +92,14 @@ fn read(stream: Result<Stream>, origin: String, budget: Budget) -> Result<RuleFi
             )));
         }
         budget.check(bytes.len())?;
-        Ok(decode::string(
-            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes),
-        ))
+        Ok(decode::string(&bytes))
     };
     match text() {
-        Ok(text) => Ok(RuleFile::new(origin, text)),
+        Ok(text) => {
+            warnings
+                .extend(decode::lost_letters(&text).map(|warning| format!("{origin}: {warning}")));
+            Ok(RuleFile::new(origin, text))
+        }
         Err(error) => Err(error.in_file(origin)),
     }
 }

@@ -62,7 +62,7 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(stream: Stream<'a>) -> Result<Source<'a>> {
-        let mut source = Source {
+        Ok(Source {
             stream: decode::text(stream)?,
             ended: false,
             buffer: vec![0; 2 * WINDOW],
@@ -73,11 +73,7 @@ impl<'a> Source<'a> {
             returns: 0,
             blanks: 0,
             margin: 0,
-        };
-        if source.fill(3)?.starts_with("\u{feff}".as_bytes()) {
-            (source.start, source.counted) = (3, 3);
-        }
-        Ok(source)
+        })
     }
 
     /// The unread text that is at hand.
@@ -246,12 +242,4 @@ fn unify_line_ends(text: &mut [u8], is_last: bool) -> (usize, usize) {
         length += 1;
     }
     (length, 0)
-}
-
-impl Read for Source<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let count = self.fill(1).map_err(std::io::Error::other)?.read(buffer)?;
-        self.consume(count);
-        Ok(count)
-    }
 }

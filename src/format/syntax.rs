@@ -30,6 +30,9 @@ pub(super) fn blank(text: &[u8]) -> usize {
         [b' ' | b'\t' | 0x0c | 0x1a | 0xa0, ..] => 1,
         [0xc2, 0xa0, ..] => 2,
         [0xef, 0xbb, 0xbf, ..] | [0xe2, 0x80, 0x8b, ..] => 3,
+        // A tool that knows only ASCII may have ended a UTF-16 file with a line feed of one byte,
+        // which is decoded as a final U+FFFD.
+        [0xef, 0xbf, 0xbd] => 3,
         _ => 0,
     }
 }
@@ -127,12 +130,7 @@ pub(super) fn is_rule(text: &[u8]) -> bool {
 /// The start of some text, in quotes, made safe to show.
 pub(super) fn quoted(text: &[u8]) -> String {
     const SHOWN: usize = 24;
-    let start = &text[..text.len().min(4 * SHOWN)];
-    let valid = start.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    let start = match valid.chars().count() {
-        SHOWN.. => valid.to_owned(),
-        _ => decode::string(start),
-    };
+    let start = decode::string(&text[..text.len().min(4 * SHOWN)]);
     let shown: String = start.chars().take(SHOWN).collect();
     let more = if shown.len() < start.len() { "…" } else { "" };
     format!("'{}{more}'", printable(&shown))

@@ -14,7 +14,8 @@ const MAX_NAME_BYTES: usize = 240;
 
 /// Whether this can only be the stem of a file's name, and so can reach no other folder.
 fn is_bare_name(name: &str) -> bool {
-    let allowed = |c: char| c.is_alphanumeric() || "-_+.,&'()[]{}^~=!@#$%; ".contains(c);
+    // U+FFFD stands for a letter that could not be decoded.
+    let allowed = |c: char| c.is_alphanumeric() || "-_+.,&'()[]{}^~=!@#$%; \u{fffd}".contains(c);
     (1..=MAX_NAME_BYTES).contains(&name.len())
         && !name.starts_with('.')
         && name.chars().all(allowed)

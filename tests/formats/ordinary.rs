@@ -1,6 +1,6 @@
 //! Files as editors, forums and mail leave them, held to the clean ones.
 
-use crate::{SAMPLE_RLE, SAMPLE_TEXT, read, sample};
+use crate::{SAMPLE_RLE, SAMPLE_TEXT, read, refusal, sample};
 use hashlife::{Format, Pattern};
 
 /// The sample in every format, typed by hand.
@@ -84,7 +84,9 @@ fn line_ends() {
 fn encodings() {
     check(0, |text| format!("\u{feff}{text}"));
     for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        check(0, |text| utf16(text, bytes));
+        let marked = |text: &str| utf16(&format!("\u{feff}{text}"), bytes);
+        check(0, marked);
+        check(0, |text| [marked(text), vec![b'\n']].concat());
         check(0, |text| {
             utf16(&format!("\u{feff}{}", text.replace('\n', "\r\n")), bytes)
         });
@@ -92,9 +94,38 @@ fn encodings() {
 }
 
 #[test]
-fn comments_in_any_encoding() {
+fn utf16_without_a_mark_is_refused() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        for (_, clean) in CLEAN {
+            let error = refusal(utf16(clean, bytes));
+            assert!(error.message().contains("byte-order mark"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn latin1_gives_the_same_cells_and_warns_once_of_lost_letters() {
+    let latin1 = |text: String| -> Vec<u8> { text.chars().map(|c| c as u8).collect() };
+    check(0, |text| {
+        latin1(each_line(text, |_, line| format!("\u{a0}{line}\n")))
+    });
+    for (file, line) in [
+        (format!("#C one\n#C café\n#C thé\n{SAMPLE_RLE}"), 2),
+        (format!("{SAMPLE_RLE}Voilà!\n#C one\n#C café"), 5),
+    ] {
+        let loaded = read(latin1(file));
+        assert_eq!(loaded.pattern, sample());
+        assert_eq!(loaded.pattern.metadata().comments[1], "caf\u{fffd}");
+        let [warning] = &loaded.warnings[..] else {
+            panic!("{:?}", loaded.warnings)
+        };
+        assert!(warning.starts_with(&format!("line {line}: letters that are not UTF-8")));
+    }
+}
+
+#[test]
+fn comments_in_utf8_and_utf16() {
     let name = |file: Vec<u8>| read(file).pattern.metadata().name.clone().unwrap();
-    assert_eq!(name(b"#N caf\xe9\no!".into()), "café");
     assert_eq!(name("#N café\no!".into()), "café");
     // One of these is split between two pieces of the stream.
     let faces = "x🙂".repeat(9000);

@@ -76,6 +76,34 @@ fn a_fault_in_a_rule_file_names_that_file() {
 }
 
 #[test]
+fn a_rule_in_latin1_still_runs_unless_its_variables_look_alike() {
+    let latin1 = |text: &str| -> Vec<u8> { text.chars().map(|c| c as u8).collect() };
+    let table = rule(3) + "var é\u{a0}= {1,2} # René's\n0,é,0,0,0,é\n";
+    let zipped = |table: &[u8]| zip(&[("a.rle", PATTERN.as_bytes()), ("Still.rule", table)]);
+    let inside = format!("{PATTERN}{table}").replace("Still", "Café");
+    for file in [zipped(&latin1(&table)), latin1(&inside)] {
+        let loaded = read(file);
+        assert_eq!(
+            loaded
+                .pattern
+                .rule()
+                .next_state(0, [0, 2, 0, 0, 0, 0, 0, 0]),
+            2
+        );
+        assert!(loaded.warnings[0].contains("not UTF-8"));
+    }
+    let error = refusal(zipped(&latin1(&(table + "var è = {0,1}"))));
+    assert_eq!(error.position(), Some((10, 5)), "{error}");
+
+    let unmarked: Vec<u8> = rule(3).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(
+        refusal(zipped(&unmarked))
+            .message()
+            .contains("byte-order mark")
+    );
+}
+
+#[test]
 fn a_saved_pattern_carries_its_rule() {
     let pattern = read(format!("{PATTERN}{}", rule(3))).pattern;
     for format in [

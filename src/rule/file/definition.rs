@@ -79,6 +79,10 @@ impl FileRule {
                 let kind = match first.first_word() {
                     "num_states" | "num_neighbors" | "num_nodes" => "@TREE",
                     "n_states" | "neighborhood" | "symmetries" => "@TABLE",
+                    _ if text.contains('\0') => {
+                        let cause = "the file is binary data, or UTF-16 without a byte-order mark";
+                        return Err(Error::input(cause));
+                    }
                     _ => return Err(Error::input("the file has no @TABLE or @TREE section")),
                 };
                 let transitions = read_transitions(kind, first, lines::of(text))?;

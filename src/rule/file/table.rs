@@ -69,9 +69,16 @@ impl<'a> Scope<'a> {
 
     /// Reads what follows `var`.
     fn define(&mut self, mut line: Line<'a>) -> Result<()> {
+        let start = line;
         let name = line
             .word()
             .ok_or_else(|| line.unexpected("a variable's name"))?;
+        if name.contains(char::REPLACEMENT_CHARACTER) && self.variables.contains_key(name) {
+            return Err(start.error(
+                "this name has letters that are not UTF-8, so it cannot be told from an earlier \
+                 one; save the file as UTF-8",
+            ));
+        }
         let (mut states, mut seen) = (Vec::new(), [false; 256]);
         while states.is_empty() || !line.rest().is_empty() {
             let listed = self.entry(&mut line, Line::word)?.states;
