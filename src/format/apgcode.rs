@@ -1,24 +1,28 @@
 //! apgcodes, such as `xq4_153`: a prefix, then strips five rows tall, column by column.
 
-use super::draft::Draft;
-use super::source::Source;
-use super::syntax::{Parsed, is_spent, quoted};
-use crate::Result;
+use super::common::info::FileInfo;
+use super::common::markup::is_filler;
+use super::kind::Format;
+use crate::error::Result;
+use crate::io::source::Source;
+use crate::io::text::quoted;
 use crate::tree::{CellBuilder, Tree};
-use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while};
-use nom::character::complete::{char, digit1, one_of};
-use nom::combinator::{opt, recognize};
+use nom::character::complete::{anychar, char, digit1, one_of};
+use nom::combinator::{map_opt, opt, recognize, value};
+use nom::sequence::preceded;
+use nom::{IResult, Parser};
 use num_bigint::BigInt;
 
+/// The height of a strip, in rows.
 const STRIP: i64 = 5;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 /// The most empty columns that `y` and one digit can stand for.
 const LONGEST_GAP: i64 = 39;
 
 /// The kind of a code, such as `xs`, its number, and what follows the underscore.
-fn parts(text: &[u8]) -> Parsed<'_, (&[u8], &[u8], &[u8])> {
+fn parts(text: &[u8]) -> IResult<&[u8], [&[u8]; 3]> {
     let kind = alt((
         recognize((one_of("xX"), one_of("spqSPQ"))),
         tag_no_case("yl"),
@@ -27,60 +31,89 @@ fn parts(text: &[u8]) -> Parsed<'_, (&[u8], &[u8], &[u8])> {
     let cells = take_while(|byte: u8| byte.is_ascii_alphanumeric() || byte == b'_');
     let parts = (kind, digit1, opt(char('_')), cells);
     parts
-        .map(|(kind, number, _, cells)| (kind, number, cells))
+        .map(|(kind, number, _, cells)| [kind, number, cells])
         .parse(text)
 }
 
-/// Whether a word has the shape of an apgcode.
-pub(super) fn is_code(word: &[u8]) -> bool {
-    word.contains(&b'_') && parts(word).is_ok_and(|(rest, _)| is_spent(rest))
+/// One step through the strips of a code.
+#[derive(Clone, Copy)]
+enum Step {
+    /// A column of cells, with the top one as the lowest bit.
+    Column(i64),
+    /// This many empty columns.
+    Gap(i64),
+    NextStrip,
 }
 
-pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Tree> {
+fn step(text: &[u8]) -> IResult<&[u8], Step> {
+    let digit = |radix| map_opt(anychar, move |c| c.to_digit(radix).map(i64::from));
+    alt((
+        digit(32).map(Step::Column),
+        value(Step::Gap(2), char('w')),
+        value(Step::Gap(3), char('x')),
+        preceded(char('y'), digit(36)).map(|more| Step::Gap(4 + more)),
+        value(Step::NextStrip, char('z')),
+    ))
+    .parse(text)
+}
+
+impl Format {
+    /// Whether a word has the shape of an apgcode, and so can be parsed as a pattern.
+    pub fn is_apgcode(word: &str) -> bool {
+        is_code(word.as_bytes())
+    }
+}
+
+/// Whether a word has the shape of an apgcode.
+pub(crate) fn is_code(word: &[u8]) -> bool {
+    word.contains(&b'_') && parts(word).is_ok_and(|(rest, _)| is_filler(rest))
+}
+
+pub(crate) fn read(source: &mut Source, info: &mut FileInfo) -> Result<Tree> {
     let place = source.place(0);
     let line = source.line()?.to_ascii_lowercase();
-    let Ok((rest, (kind @ [b'x', _], number, code))) = parts(&line) else {
+    let Ok((rest, [kind @ [b'x', _], number, code])) = parts(&line) else {
         let found = quoted(&line);
         return Err(place.error(format!(
             "the apgcode {found} holds no cells, expected one that starts with xs, xp or xq"
         )));
     };
     let end = line.len() - rest.len();
-    let mut cells = CellBuilder::new(draft.budget);
+    let mut cells = CellBuilder::new(info.budget);
     let (mut x, mut top, mut population) = (0, 0, 0u64);
-    let value = |byte: u8| char::from(byte).to_digit(36).map(i64::from);
-    let mut bytes = (end - code.len()..).zip(code.iter().copied());
-    while let Some((offset, byte)) = bytes.next() {
-        match (byte, value(byte)) {
-            (b'w', _) => x += 2,
-            (b'x', _) => x += 3,
-            (b'y', _) => match bytes.next().and_then(|(_, byte)| value(byte)) {
-                Some(more) => x += 4 + more,
-                None => return Err(source.unexpected(offset + 1, "a digit or a letter after y")),
-            },
-            (b'z', _) => (x, top) = (0, top + STRIP),
-            (_, Some(column)) => {
+    let mut unread = code;
+    while let Ok((rest, step)) = step(unread) {
+        match step {
+            Step::Column(column) => {
                 for y in (0..STRIP).filter(|y| column >> y & 1 == 1) {
                     cells.set(&BigInt::from(x), &BigInt::from(top + y))?;
                     population += 1;
                 }
                 x += 1;
             }
-            (_, None) => return Err(source.unexpected(offset, "a digit or a letter")),
+            Step::Gap(columns) => x += columns,
+            Step::NextStrip => (x, top) = (0, top + STRIP),
         }
+        unread = rest;
+    }
+    match unread {
+        [] => {}
+        [b'y', rest @ ..] => {
+            return Err(source.unexpected(end - rest.len(), "a digit or a letter after y"));
+        }
+        rest => return Err(source.unexpected(end - rest.len(), "a digit or a letter")),
     }
     if code.is_empty() {
         return Err(source.unexpected(end, "the cells of the apgcode"));
     }
     if kind == b"xs" && number != population.to_string().as_bytes() {
         let declared = quoted(number);
-        draft.warn(
+        info.warn(
             place,
             format!("the apgcode declares {declared} cells and holds {population}"),
         );
     }
     source.consume(end);
-    draft.read_epilogue(source)?;
     cells.finish()
 }
 
@@ -120,7 +153,7 @@ pub(crate) fn encode(cells: &[(i64, i64)]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Pattern;
+    use crate::pattern::Pattern;
 
     #[test]
     fn the_glider_has_its_known_code() {

@@ -3,24 +3,31 @@
 //! A header settles the matter. Without one, the text must look wholly like one format: nothing
 //! is a picture merely because it is nothing else.
 
-use super::draft::{Draft, after_label};
-use super::source::{Place, Source, WINDOW};
-use super::syntax::{first_line, is_spent, margin, only_pair, quoted, wrapper};
-use super::{Format, apgcode, picture, rle};
-use crate::{Error, Result};
+use super::common::evidence::Evidence;
+use super::common::info::{FileInfo, Preamble};
+use super::common::markup::{is_filler, lines, markup, without_markup};
+use super::common::numbers::only_pair;
+use super::kind::Format;
+use super::signature::header;
+use super::{apgcode, json, life, picture, rle};
+use crate::error::{Error, Result};
+use crate::io::source::{LOOKAHEAD, Place, Source};
+use crate::io::text::{first_line, quoted, strip_label};
+
+// Each line above a pattern is tested against the text that follows it. These chosen bounds keep
+// that work short on a large file that is not a pattern.
 
 /// The most lines of other text that may come before a pattern.
 const MAX_PROSE_LINES: usize = 1000;
+/// The most bytes of other text that may come before a pattern on its own first line.
+const MAX_JOINED_PROSE: usize = 1000;
 /// The most comments that may come before a picture that starts with a `#` for a live cell.
 const MAX_BANNER_LINES: usize = 100;
 
-/// What came before a pattern's header or first cells.
+/// What the search for a pattern has passed so far.
 #[derive(Default)]
-pub(super) struct Preamble {
-    /// The lines that start with `#` or `!`, whose meaning depends on the format.
-    pub(super) comments: Vec<(Vec<u8>, Place)>,
-    /// The blank lines since the last line of any other kind.
-    pub(super) blank_lines: u64,
+struct Search {
+    preamble: Preamble,
     /// The first line that is no part of any format.
     prose: Option<(Vec<u8>, Place)>,
     /// How many such lines, and forum tags, were skipped.
@@ -29,103 +36,26 @@ pub(super) struct Preamble {
     has_header: bool,
 }
 
-/// The format whose header this line is.
-fn header(line: &[u8]) -> Option<Format> {
-    let version = |rest: &[u8], version: &str| rest.trim_ascii().starts_with(version.as_bytes());
-    match after_label(line, "#Life") {
-        Some(rest) if version(rest, "1.05") => Some(Format::Life105),
-        Some(rest) if version(rest, "1.06") => Some(Format::Life106),
-        _ if after_label(line, "[M2]").is_some() => Some(Format::Macrocell),
-        _ if after_label(line, "#MCell").is_some() => Some(Format::MCell),
-        _ => rle::is_header(line).then_some(Format::Rle),
-    }
-}
-
-/// Whether a line that follows one pattern is plainly the start of another.
-pub(super) fn starts_pattern(line: &[u8]) -> bool {
-    let line = unwrapped(line);
-    header(line).is_some()
-        || after_label(line, "!Name:").is_some()
-        || line.contains(&b'$') && rle::body(line) == Some(Evidence::Strong)
-}
-
-/// A line without its margin, or any tags that open it.
-fn unwrapped(mut line: &[u8]) -> &[u8] {
-    loop {
-        line = &line[margin(line)..];
-        match wrapper(line) {
-            Ok((rest, _)) => line = rest,
-            Err(_) => return line,
-        }
-    }
-}
-
-/// The lines of some text, without their margins.
-pub(super) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = text.split(|&byte| byte == b'\n');
-    lines.map(|line| &line[margin(line)..])
-}
-
-/// How surely some text without a header is a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Evidence {
-    /// It could as well be a title, or a line drawn under one.
-    Weak,
-    Strong,
-}
-
-impl Evidence {
-    pub(super) fn strong_if(is_sure: bool) -> Evidence {
-        if is_sure {
-            Evidence::Strong
-        } else {
-            Evidence::Weak
-        }
-    }
-}
-
-/// How surely this text starts with JSON.
-fn json(text: &[u8]) -> Option<Evidence> {
-    let solid = lines(text)
-        .flatten()
-        .filter(|byte| !byte.is_ascii_whitespace());
-    let start: Vec<u8> = solid.take(80).copied().collect();
-    match &start[..] {
-        [b'[', b'[', b'0' | b'1' | b']', b',' | b']', ..] => Some(Evidence::Strong),
-        [b'[', b'[', cell @ ..] if cell.starts_with(b"true") || cell.starts_with(b"false") => {
-            Some(Evidence::Strong)
-        }
-        [b'{', b'"', key @ ..] if key.windows(2).any(|end| end == b"\":") => Some(Evidence::Strong),
-        // A script for a pattern viewer looks like this.
-        [b'[', b'[', b'A'..=b'Z', ..] => None,
-        [b'[', b'[' | b']', ..] | [b'{', b'"' | b'}', ..] => Some(Evidence::Weak),
-        _ => None,
-    }
-}
-
-/// The format that the start of this text is in, if it has no header.
+/// The format that the start of this text is in, if it has no header. The first that fits wins.
 fn headerless(text: &[u8], preamble: &Preamble) -> Option<(Format, Evidence)> {
     if matches!(text[0], b'[' | b'{') {
-        return json(text).map(|evidence| (Format::Json, evidence));
+        json::evidence(text).map(|evidence| (Format::Json, evidence))
+    } else if apgcode::is_code(first_line(text).trim_ascii_end()) {
+        Some((Format::Apgcode, Evidence::Weak))
+    } else if let Some(evidence) = life::evidence(text) {
+        Some((Format::Life106, evidence))
+    } else {
+        // Rows of `o` fit both RLE and a picture, so the picture comes before doubtful RLE.
+        match (rle::evidence(text), picture::evidence(text)) {
+            (Some(Evidence::Strong), _) => Some((Format::Rle, Evidence::Strong)),
+            (_, Some(evidence)) => Some((kind_of_picture(text, preamble), evidence)),
+            (evidence, None) => Some((Format::Rle, evidence?)),
+        }
     }
-    if apgcode::is_code(first_line(text).trim_ascii_end()) {
-        return Some((Format::Apgcode, Evidence::Weak));
-    }
-    let is_binary = |number: &[u8]| matches!(number, b"0" | b"1");
-    let pairs = || lines(text).map_while(only_pair);
-    if pairs().any(|(x, y)| !is_binary(x) || !is_binary(y)) {
-        return Some((
-            Format::Life106,
-            Evidence::strong_if(pairs().nth(2).is_some()),
-        ));
-    }
-    let body = rle::body(text);
-    if body == Some(Evidence::Strong) {
-        return Some((Format::Rle, Evidence::Strong));
-    }
-    let Some(evidence) = picture::rows(text) else {
-        return body.map(|evidence| (Format::Rle, evidence));
-    };
+}
+
+/// Which format some rows of marks are in, judged by their comments and their first eight lines.
+fn kind_of_picture(text: &[u8], preamble: &Preamble) -> Format {
     let comments = || preamble.comments.iter().map(|(line, _)| line);
     let is_block = |line: &Vec<u8>| line.trim_ascii() == b"#P" || line.starts_with(b"#P ");
     let is_dotted = || {
@@ -134,35 +64,34 @@ fn headerless(text: &[u8], preamble: &Preamble) -> Option<(Format, Evidence)> {
             .flatten()
             .all(|byte| b".O \t".contains(byte))
     };
-    let format = if comments().any(is_block) {
+    if comments().any(is_block) {
         Format::Life105
     } else if comments().any(|line| line[0] == b'!') || is_dotted() {
         Format::Cells
     } else {
         Format::Text
-    };
-    Some((format, evidence))
+    }
 }
 
-/// Moves the source to the start of the first pattern.
-pub(super) fn detect(source: &mut Source, draft: &mut Draft) -> Result<(Format, Preamble)> {
-    let mut preamble = Preamble::default();
+/// Moves the source to the start of the first pattern, and gives its format and what came before.
+pub(crate) fn detect(source: &mut Source, info: &mut FileInfo) -> Result<(Format, Preamble)> {
+    let mut search = Search::default();
     let format = loop {
         let Some(blank_lines) = source.skip_blank_lines()? else {
-            break preamble.without_cells(source)?;
+            break search.without_cells(source)?;
         };
-        preamble.blank_lines = blank_lines;
+        search.preamble.blank_lines = blank_lines;
         let place = source.place(0);
-        let text = source.fill(WINDOW)?;
-        let text = &text[..text.len().min(WINDOW)];
+        let text = source.fill(LOOKAHEAD)?;
+        let text = &text[..text.len().min(LOOKAHEAD)];
         let line = first_line(text);
-        if let Some(length) = opener(line) {
-            preamble.count_skipped(line, place)?;
-            draft.is_wrapped = true;
+        if let Some(length) = opening_markup(line) {
+            search.count_skipped(line, place)?;
+            info.is_in_markup = true;
             source.consume(length);
-        } else if let Some(format) = header(line).or_else(|| preamble.cells(text)) {
+        } else if let Some(format) = header(line).or_else(|| search.cells(text)) {
             if format == Format::Text
-                && lines(text).all(|line| is_spent(line) || only_pair(line).is_some())
+                && lines(text).all(|line| is_filler(line) || only_pair(line).is_some())
             {
                 return Err(place.error(
                     "the file is ambiguous: these pairs of 0 and 1 could be a picture or \
@@ -171,28 +100,28 @@ pub(super) fn detect(source: &mut Source, draft: &mut Draft) -> Result<(Format, 
             }
             break format;
         } else if matches!(line[0], b'#' | b'!') {
-            preamble.comments.push(draft.take_line(source)?);
+            search.preamble.comments.push(info.take_line(source)?);
             source.skip_line()?;
-        } else if let Some(start) = opening_tag(line).or_else(|| joined_header(text)) {
-            preamble.skip_prose(&line[..start], place)?;
+        } else if let Some(start) = joined_markup(line).or_else(|| joined_header(text)) {
+            search.skip_prose(&line[..start], place)?;
             source.consume(start);
         } else {
-            preamble.skip_prose(line, place)?;
+            search.skip_prose(line, place)?;
             source.skip_line()?;
         }
     };
-    if let Some((line, place)) = &preamble.prose {
-        draft.warn(
+    if let Some((line, place)) = &search.prose {
+        info.warn(
             *place,
             format!("skipped the text above the pattern, from {}", quoted(line)),
         );
     }
-    Ok((format, preamble))
+    Ok((format, search.preamble))
 }
 
 /// The length of the forum tag that starts a line, or of the fence and the language it names.
-fn opener(line: &[u8]) -> Option<usize> {
-    let (rest, mark) = wrapper(line).ok()?;
+fn opening_markup(line: &[u8]) -> Option<usize> {
+    let (rest, mark) = markup(line).ok()?;
     let is_fence = mark.starts_with(b"```") || mark.starts_with(b"~~~");
     let is_word = rest.trim_ascii().iter().all(u8::is_ascii_alphanumeric);
     Some(if is_fence && is_word {
@@ -203,21 +132,21 @@ fn opener(line: &[u8]) -> Option<usize> {
 }
 
 /// Where a forum's tag follows other text and is followed by a pattern's header or comment.
-fn opening_tag(line: &[u8]) -> Option<usize> {
-    let mut tags = (1..line.len().min(1000)).filter(|&start| line[start] == b'[');
-    tags.find(|&start| wrapper(&line[start..]).is_ok() && !is_spent(&line[start..]))
+fn joined_markup(line: &[u8]) -> Option<usize> {
+    let mut tags = (1..line.len().min(MAX_JOINED_PROSE)).filter(|&start| line[start] == b'[');
+    tags.find(|&start| markup(&line[start..]).is_ok() && !is_filler(&line[start..]))
 }
 
 /// Where a header follows other text on the first line, if none has a line to itself.
 fn joined_header(text: &[u8]) -> Option<usize> {
     let line = first_line(text);
-    let mut words = (1..line.len().min(1000)).filter(|&start| line[start - 1] == b' ');
+    let mut words = (1..line.len().min(MAX_JOINED_PROSE)).filter(|&start| line[start - 1] == b' ');
     let start = words.find(|&start| rle::is_header(&line[start..]))?;
     (!has_header(text)).then_some(start)
 }
 
 fn has_header(text: &[u8]) -> bool {
-    lines(text).any(|line| header(unwrapped(line)).is_some())
+    lines(text).any(|line| header(without_markup(line)).is_some())
 }
 
 fn is_web_page(line: &[u8]) -> bool {
@@ -232,29 +161,32 @@ fn is_web_page(line: &[u8]) -> bool {
     ];
     starts
         .iter()
-        .any(|start| after_label(line, start).is_some())
+        .any(|start| strip_label(line, start).is_some())
 }
 
-impl Preamble {
+impl Search {
     /// The format of the cells that start this text, unless its first line is something else.
     fn cells(&mut self, text: &[u8]) -> Option<Format> {
         let line = first_line(text);
         let is_comment = matches!(line[0], b'#' | b'!');
         let could_be_row = || line.iter().all(|byte| b"#.-_ \t".contains(byte));
-        if is_comment && (self.comments.len() > MAX_BANNER_LINES || !could_be_row()) {
+        if is_comment && (self.preamble.comments.len() > MAX_BANNER_LINES || !could_be_row()) {
             return None;
         }
         let is_first = self.prose.is_none();
-        match headerless(text, self) {
+        match headerless(text, &self.preamble) {
             Some((format, Evidence::Strong)) if !is_comment => Some(format),
+            // Doubtful cells count only if no header follows, and no prose came before them. Those
+            // that prose would hardly look like may also come after prose.
             Some((format, evidence)) => {
                 let is_distinct = evidence == Evidence::Strong || format == Format::Apgcode;
                 // One look for a header is enough, however many lines could be cells.
                 self.has_header = self.has_header || (is_first || is_distinct) && has_header(text);
                 (!self.has_header && (is_first || is_distinct)).then_some(format)
             }
-            // Damaged cells are not a title: their reader says what is wrong with them.
             None if is_comment || !is_first || line.len() == 1 => None,
+            // A first line of damaged cells must not be skipped as a title. It goes to the reader,
+            // which says what is wrong with it.
             None if picture::resembles_row(line) && !has_header(text) => Some(Format::Text),
             None => (rle::resembles_body(line) && !has_header(text)).then_some(Format::Rle),
         }
@@ -289,7 +221,7 @@ impl Preamble {
 
     /// The format of a file that ended before any cells.
     fn without_cells(&self, source: &mut Source) -> Result<Format> {
-        match (&self.prose, self.comments.last()) {
+        match (&self.prose, self.preamble.comments.last()) {
             (Some((line, place)), _) => Err(no_pattern(line, *place)),
             (None, Some((line, _))) if line.trim_ascii() == b"!" => Ok(Format::Cells),
             (None, Some(_)) => Err(source.unexpected(0, "cells after the comments")),

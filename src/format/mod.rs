@@ -1,169 +1,33 @@
 //! Pattern files: telling their formats apart, reading them and writing them.
 //!
-//! Reading goes through `decode` (gzip, UTF-16), `source` (line ends, places), `detect`, and one
-//! format's reader, which fills a tree and a `draft`. Only then is the rule resolved, in `read`.
-//! Writing is checked in `write`, made by one format's writer in a `sink`, and put in place by
-//! `output`. Nothing here holds a file's text whole, or knows the engine.
+//! Each of these parts uses only those above it:
+//!
+//! | Part | Its job |
+//! |---|---|
+//! | `kind` | the list of formats, with their names and extensions |
+//! | `common` | syntax that formats share, and what a file says besides its cells |
+//! | `rle` | RLE, whose grammar MCell and detection use too |
+//! | `signature` | the lines that plainly start a pattern, and so end the one before |
+//! | `apgcode`, `life`, `macrocell`, `mcell`, `picture`, `json` | one format each |
+//! | `detect` | where a pattern starts in some text, and which format it is in |
+//! | `read`, `write` | the public options, and the steps before and after a format's own |
+//!
+//! Nothing here holds a pattern's text whole, or knows the engine.
 
 pub(crate) mod apgcode;
-mod archive;
-mod decode;
+mod common;
 mod detect;
-mod draft;
 mod json;
-mod lif;
+mod kind;
+mod life;
 mod macrocell;
 mod mcell;
 mod picture;
 mod read;
 mod rle;
-mod rule_search;
-mod sink;
-mod source;
-mod syntax;
+mod signature;
 mod write;
 
+pub use kind::Format;
 pub use read::{Loaded, ReadOptions};
 pub use write::WriteOptions;
-
-use crate::{Error, Result};
-use std::fmt;
-use std::path::Path;
-use std::str::FromStr;
-
-/// A format of pattern file.
-///
-/// ```
-/// use hashlife::Format;
-///
-/// assert_eq!(Format::from_path("gun.mc.gz"), Some(Format::Macrocell));
-/// assert_eq!("life106".parse::<Format>()?.extension(), "lif");
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// Run-length encoding, the usual format.
-    Rle,
-    /// A picture of `-` and `X`.
-    Text,
-    /// LifeWiki's picture of `.` and `O`, with `!` comments.
-    Cells,
-    /// Life 1.05: blocks of `.` and `*`.
-    Life105,
-    /// Life 1.06: a list of coordinates.
-    Life106,
-    /// Golly's quadtree, which holds a pattern of any size.
-    Macrocell,
-    /// A JSON array of rows.
-    Json,
-    /// MCell's format, which is only read.
-    MCell,
-    /// A code such as `xq4_153`, which is only read.
-    Apgcode,
-}
-
-impl Format {
-    /// The formats that can be written.
-    pub const WRITABLE: &[Format] = &[
-        Format::Rle,
-        Format::Text,
-        Format::Cells,
-        Format::Life105,
-        Format::Life106,
-        Format::Macrocell,
-        Format::Json,
-    ];
-
-    /// The name that it displays as and is parsed from.
-    pub fn name(self) -> &'static str {
-        match self {
-            Format::Rle => "rle",
-            Format::Text => "text",
-            Format::Cells => "cells",
-            Format::Life105 => "life105",
-            Format::Life106 => "life106",
-            Format::Macrocell => "mc",
-            Format::Json => "json",
-            Format::MCell => "mcell",
-            Format::Apgcode => "apgcode",
-        }
-    }
-
-    /// The usual end of a file's name, without the dot.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Format::Text | Format::Apgcode => "txt",
-            Format::Life105 | Format::Life106 => "lif",
-            Format::MCell => "mcl",
-            _ => self.name(),
-        }
-    }
-
-    /// The format that a file's name asks for, before any `.gz`. For `.lif` it is Life 1.06.
-    pub fn from_path(path: impl AsRef<Path>) -> Option<Format> {
-        let path = path.as_ref();
-        let plain = if is_gzip_name(path) {
-            Path::new(path.file_stem()?)
-        } else {
-            path
-        };
-        Format::from_extension(&plain.extension()?.to_str()?.to_ascii_lowercase())
-    }
-
-    fn from_extension(extension: &str) -> Option<Format> {
-        Some(match extension {
-            "rle" => Format::Rle,
-            "txt" => Format::Text,
-            "cells" => Format::Cells,
-            "lif" | "life" => Format::Life106,
-            "mc" => Format::Macrocell,
-            "json" => Format::Json,
-            "mcl" => Format::MCell,
-            _ => return None,
-        })
-    }
-
-    /// Whether a word has the shape of an apgcode, and so can be parsed as a pattern.
-    pub fn is_apgcode(word: &str) -> bool {
-        apgcode::is_code(word.as_bytes())
-    }
-}
-
-fn is_gzip_name(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    /// Reads a format's name or extension, in either case.
-    fn from_str(text: &str) -> Result<Format> {
-        let name = text.to_ascii_lowercase().replace("macrocell", "mc");
-        let mut all = Format::WRITABLE
-            .iter()
-            .copied()
-            .chain([Format::MCell, Format::Apgcode]);
-        let format = all
-            .find(|format| format.name() == name)
-            .or_else(|| Format::from_extension(&name));
-        format.ok_or_else(|| {
-            let names: Vec<&str> = Format::WRITABLE
-                .iter()
-                .map(|format| format.name())
-                .collect();
-            let found = syntax::quoted(text.as_bytes());
-            Error::input(format!(
-                "{found} is not a format, expected one of {}",
-                names.join(", ")
-            ))
-        })
-    }
-}

@@ -8,6 +8,13 @@ use num_bigint::BigInt;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget(pub(crate) u64);
 
+impl Default for Budget {
+    /// No limit.
+    fn default() -> Budget {
+        Budget(u64::MAX)
+    }
+}
+
 impl Budget {
     /// Fails if this many bytes are more than the budget.
     pub(crate) fn check(self, bytes: usize) -> Result<()> {

@@ -5,10 +5,8 @@
 
 mod nodes;
 mod read;
+mod syntax;
 mod write;
 
 pub(super) use read::read;
 pub(super) use write::write;
-
-/// The level of the 8×8 pictures. In one, as a `u64`, bit 8y + x is column x of row y.
-const TILE_LEVEL: u32 = 3;

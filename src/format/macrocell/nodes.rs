@@ -1,17 +1,14 @@
-//! The numbered nodes of a macrocell file, parsed one line at a time.
+//! Collects the numbered nodes of a macrocell file, and packs the small ones into leaves.
 
-use super::TILE_LEVEL;
+use super::syntax::{Fault, MAX_NODE_BYTES, TILE_LEVEL, after_blanks, any_number, number, tile};
+use crate::error::{Error, Result};
 use crate::tree::leaf::{self, BLANK};
 use crate::tree::{Budget, EMPTY, Id, LEAF_LEVEL, MAX_LEVEL, NodeList, Plane, Quad, Tree};
-use crate::{Error, Result};
-
-/// More than any line of a node needs.
-pub(super) const LINE: usize = 256;
 
 /// A line of the file, packed as its level, whether another line uses it, and its value.
 ///
 /// The value is 0 for empty space. Otherwise it is four states at level 1, an index into `quads`
-/// at levels 2 and 4, an index into `tiles` at level 3, and a listing's id from there up.
+/// at levels 2 and 4, an index into `tiles` at level 3, and an id in the [`NodeList`] from there up.
 #[derive(Clone, Copy)]
 struct Node {
     level_and_use: u32,
@@ -23,103 +20,30 @@ impl Node {
         self.level_and_use >> 1
     }
 
-    fn is_stray(self) -> bool {
+    fn is_unused(self) -> bool {
         self.level_and_use & 1 == 0 && self.value != EMPTY
     }
 }
 
-/// What is wrong with a line, and how far into it.
-pub(super) enum Fault {
-    Expected(usize, &'static str),
-    Invalid(usize, Error),
-}
-
-pub(super) struct Nodes {
-    listing: NodeList,
+/// The nodes that have been read, in the order of the file. Node 0 is empty space.
+pub(crate) struct Nodes {
+    list: NodeList,
     nodes: Vec<Node>,
+    /// The values of the children of each node of level 2 or 4.
     quads: Vec<Quad>,
-    /// One bit of the states in an 8×8 square. Multi-state squares have 8 tiles in a row.
+    /// A tile holds one bit of each state in its square. With many states, a square has eight
+    /// tiles in a row, lowest bit first.
     tiles: Vec<u64>,
     /// Whether the tiles are of many states, once the first line has shown it.
     is_multi_state: Option<bool>,
     highest_state: u8,
 }
 
-/// The number that follows any blanks from this offset, and the offset after it.
-#[inline(always)]
-fn number(text: &[u8], start: usize) -> Option<(u32, usize)> {
-    // One space and up to seven digits are read as one word, since their count is unpredictable.
-    if let Some([b' ', digits @ ..]) = text[start..].first_chunk::<9>() {
-        const ONES: u64 = u64::MAX / 255;
-        let word = u64::from_le_bytes(*digits) ^ (ONES * u64::from(b'0'));
-        let others = (word | word.wrapping_add(ONES * 6)) & (ONES * 0xf0);
-        if let count @ 1..8 = others.trailing_zeros() / 8 {
-            let word = word << (64 - 8 * count);
-            let pairs = (word * 10 + (word >> 8)) & 0x00ff_00ff_00ff_00ff;
-            let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-            let value = fours as u32 * 10_000 + (fours >> 32) as u32;
-            return Some((value, start + 1 + count as usize));
-        }
-    }
-    any_number(text, start)
-}
-
-#[inline]
-fn any_number(text: &[u8], start: usize) -> Option<(u32, usize)> {
-    let start = after_blanks(text, start);
-    let (mut value, mut end) = (0u32, start);
-    while let Some(digit @ 0..=9) = text.get(end).map(|byte| byte.wrapping_sub(b'0')) {
-        value = value.saturating_mul(10).saturating_add(digit.into());
-        end += 1;
-    }
-    (end > start).then_some((value, end))
-}
-
-fn after_blanks(text: &[u8], start: usize) -> usize {
-    let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
-    start + text[start..].iter().take_while(is_blank).count()
-}
-
-/// The cells of a line such as `.*$..*$***$`, and its length.
-#[inline(always)]
-fn tile(text: &[u8]) -> Result<(u64, usize), Fault> {
-    // The only branch is the one that ends the line: which mark comes next is unpredictable.
-    let (mut cells, mut next, mut row_end) = (0u64, 0u32, 8);
-    for (offset, &byte) in text.iter().enumerate() {
-        let (is_alive, ends_row) = (byte == b'*', byte == b'$');
-        let is_mark = MARKS[usize::from(byte)];
-        if !is_mark | (next >= row_end + u32::from(ends_row)) | (row_end > 64) {
-            return match (is_mark, row_end) {
-                (false, _) => Ok((cells, offset)),
-                (_, ..=64) => Err(Fault::Expected(offset, "$, since a leaf is 8 cells wide")),
-                _ => Err(Fault::Expected(
-                    offset,
-                    "the end of the line, since a leaf has 8 rows",
-                )),
-            };
-        }
-        cells |= u64::from(is_alive).wrapping_shl(next);
-        next = std::hint::select_unpredictable(ends_row, row_end, next + 1);
-        row_end += 8 * u32::from(ends_row);
-    }
-    Ok((cells, text.len()))
-}
-
-/// Which bytes a leaf is drawn with.
-const MARKS: [bool; 256] = {
-    let mut marks = [false; 256];
-    (
-        marks[b'.' as usize],
-        marks[b'*' as usize],
-        marks[b'$' as usize],
-    ) = (true, true, true);
-    marks
-};
-
 /// The rows of four tiles that stand from left to right.
 #[inline(always)]
 fn side_by_side([a, b, c, d]: [u64; 4]) -> [u32; 8] {
-    // Pairs each field of `left` with that of `right`: the even fields, then the odd ones.
+    // Cuts two words into fields of `width` bits, and puts each field of `left` beside the same
+    // field of `right`. The first result has the even fields, and the second the odd ones.
     let zip = |left: u64, right: u64, width: u32, even: u64| {
         (
             left & even | (right & even) << width,
@@ -134,9 +58,9 @@ fn side_by_side([a, b, c, d]: [u64; 4]) -> [u32; 8] {
 }
 
 impl Nodes {
-    pub(super) fn new() -> Nodes {
+    pub(crate) fn new() -> Nodes {
         Nodes {
-            listing: NodeList::default(),
+            list: NodeList::default(),
             nodes: vec![Node {
                 level_and_use: 1,
                 value: EMPTY,
@@ -149,15 +73,16 @@ impl Nodes {
     }
 
     /// The highest state so far, or 1.
-    pub(super) fn highest_state(&self) -> u8 {
+    pub(crate) fn highest_state(&self) -> u8 {
         self.highest_state
     }
 
     /// Adds the node that starts this text, and returns its length.
     #[inline(always)]
-    pub(super) fn add(&mut self, text: &[u8]) -> Result<usize, Fault> {
-        // No node can be taken for a shorter one because the text at hand ends.
-        let text = &text[..text.len().min(LINE - 1)];
+    pub(crate) fn add(&mut self, text: &[u8]) -> Result<usize, Fault> {
+        // The caller buffers more than this unless the file ends. So a node that seems to end here
+        // never does so merely because the buffer does.
+        let text = &text[..text.len().min(MAX_NODE_BYTES - 1)];
         let Some((level, mut end)) = any_number(text, 0) else {
             let (cells, length) = tile(text)?;
             self.use_leaves(false)?;
@@ -259,7 +184,7 @@ impl Nodes {
                 self.quads.len() as u32 - 1
             }
             LEAF_LEVEL => self.leaf(children),
-            _ => self.listing.node(level, children),
+            _ => self.list.node(level, children),
         })
     }
 
@@ -298,48 +223,49 @@ impl Nodes {
             plane
         };
         match self.highest_state.ilog2() {
-            0 => self.listing.leaf(&[plane(0)]),
+            0 => self.list.leaf(&[plane(0)]),
             top => self
-                .listing
+                .list
                 .leaf(&(0..=top).map(plane).collect::<Vec<Plane>>()),
         }
     }
 
     /// About how much memory is held.
-    pub(super) fn bytes(&self) -> usize {
-        self.listing.bytes()
+    pub(crate) fn bytes(&self) -> usize {
+        self.list.bytes()
             + size_of_val(&self.nodes[..])
             + size_of_val(&self.quads[..])
             + size_of_val(&self.tiles[..])
     }
 
     /// The number and level of the largest node, other than the last, that no node uses.
-    pub(super) fn highest_stray(&self) -> Option<(usize, u32)> {
+    pub(crate) fn largest_unused(&self) -> Option<(usize, u32)> {
         let others = self.nodes[..self.nodes.len() - 1].iter().enumerate();
-        let strays = others.filter(|(_, node)| node.is_stray());
-        strays
+        let unused = others.filter(|(_, node)| node.is_unused());
+        unused
             .map(|(number, node)| (number, node.level()))
-            .max_by_key(|stray| stray.1)
+            .max_by_key(|node| node.1)
     }
 
-    pub(super) fn root_level(&self) -> u32 {
+    pub(crate) fn root_level(&self) -> u32 {
         self.nodes[self.nodes.len() - 1].level()
     }
 
     /// The tree under the last node.
-    pub(super) fn finish(mut self, is_all_used: bool, budget: Budget) -> Result<Tree> {
+    pub(crate) fn finish(mut self, is_all_used: bool, budget: Budget) -> Result<Tree> {
         let (root, level) = (self.nodes[self.nodes.len() - 1], self.root_level());
         if root.value == EMPTY {
             return Ok(Tree::default());
         } else if level > LEAF_LEVEL {
-            let listing = std::mem::take(&mut self.listing);
+            let list = std::mem::take(&mut self.list);
             drop(self);
-            return listing.finish(level, is_all_used, budget);
+            return list.finish(level, is_all_used, budget);
         }
-        // A root smaller than the tree's least goes in the corner of a leaf, and is then centred.
+        // A tree's root is larger than a leaf. A smaller root is padded to a leaf, whose cells are
+        // then copied to their places.
         let grow = |value, level| self.join(level, [value, 0, 0, 0]).unwrap_or(EMPTY);
         let id = (level + 1..=LEAF_LEVEL).fold(root.value, grow);
-        let (planes, side) = (self.listing.planes(id), 1 << level);
+        let (planes, side) = (self.list.planes(id), 1 << level);
         Ok(Tree::from_cells((0..side * side).map(|index| {
             let (x, y) = (index % side, index / side);
             (

@@ -1,24 +1,27 @@
 //! Writes macrocell. Nodes come in the order in which a walk from the root finishes them, so the
 //! file depends only on the cells, and on how many small squares there is memory to remember.
 
-use super::TILE_LEVEL;
-use crate::format::sink::{Decimal, Sink};
-use crate::tree::{EMPTY, HashMap, Id, LEAF_LEVEL, Plane, Quad, Tree, descend, leaf};
-use crate::{Error, Pattern, Result};
+use super::syntax::TILE_LEVEL;
+use crate::error::{Error, Result};
+use crate::format::common::comments::{write_definition, write_metadata};
+use crate::io::sink::Sink;
+use crate::pattern::Pattern;
+use crate::tree::{Budget, EMPTY, HashMap, Id, LEAF_LEVEL, Plane, Quad, Tree, descend, leaf};
 use num_traits::Zero;
 
-/// The most that one remembered square costs, while its table grows.
+/// The most memory that one remembered square takes. Its entry is 21 bytes, and a table that is
+/// 7/8 full and doubling holds the old slots and twice as many new ones: 21 × 8/7 × 3 is 72.
 const ENTRY_BYTES: u64 = 72;
 
-pub(in crate::format) fn write(pattern: &Pattern, sink: &mut Sink) -> Result<()> {
+pub(crate) fn write(pattern: &Pattern, budget: Budget, sink: &mut Sink) -> Result<()> {
     let (tree, rule) = (pattern.tree(), pattern.rule());
     sink.line(concat!("[M2] (hashlife ", env!("CARGO_PKG_VERSION"), ")"))?;
     sink.line(format_args!("#R {rule}"))?;
     if !pattern.generation().is_zero() {
         sink.line(format_args!("#G {}", pattern.generation()))?;
     }
-    sink.metadata(pattern.metadata(), ["#N ", "#O ", "#C "])?;
-    sink.definition(rule)?;
+    write_metadata(sink, pattern.metadata(), ["#N ", "#O ", "#C "])?;
+    write_definition(sink, rule)?;
     let counts = (LEAF_LEVEL..=tree.level()).map(|level| tree.count(level));
     let numbering = (counts.clone().sum::<usize>() * size_of::<u32>()) as u64;
     let mut writer = Writer {
@@ -28,7 +31,7 @@ pub(in crate::format) fn write(pattern: &Pattern, sink: &mut Sink) -> Result<()>
         numbers: counts.map(|count| vec![0; count]).collect(),
         tiles: HashMap::default(),
         squares: Default::default(),
-        room: sink.budget.0.saturating_sub(numbering) / ENTRY_BYTES,
+        spare_entries: budget.0.saturating_sub(numbering) / ENTRY_BYTES,
         written: 0,
         sink,
     };
@@ -45,7 +48,7 @@ struct Writer<'a, 's> {
     tiles: HashMap<u64, u32>,
     squares: [HashMap<Quad, u32>; LEAF_LEVEL as usize],
     /// How many more of those can be remembered. One that is not is written again if it recurs.
-    room: u64,
+    spare_entries: u64,
     written: u32,
 }
 
@@ -102,7 +105,7 @@ impl Writer<'_, '_> {
             return Ok(number);
         }
         let number = self.line(level, children)?;
-        if self.take_room() {
+        if self.take_entry() {
             self.squares[level as usize].insert(children, number);
         }
         Ok(number)
@@ -120,24 +123,23 @@ impl Writer<'_, '_> {
             self.sink.put(&text[..=width])?;
         }
         let number = self.end_line()?;
-        if self.take_room() {
+        if self.take_entry() {
             self.tiles.insert(cells, number);
         }
         Ok(number)
     }
 
-    fn take_room(&mut self) -> bool {
-        self.room
-            .checked_sub(1)
-            .map(|left| self.room = left)
-            .is_some()
+    fn take_entry(&mut self) -> bool {
+        let is_spare = self.spare_entries > 0;
+        self.spare_entries -= u64::from(is_spare);
+        is_spare
     }
 
     fn line(&mut self, level: u32, children: Quad) -> Result<u32> {
-        self.sink.put_decimal(&Decimal::new(level.into()));
+        self.sink.number(level)?;
         for child in children {
             self.sink.put(b" ")?;
-            self.sink.put_decimal(&Decimal::new(child.into()));
+            self.sink.number(child)?;
         }
         self.end_line()
     }

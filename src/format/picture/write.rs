@@ -1,19 +1,23 @@
 //! Writes every cell of a rectangle, for the pictures and for JSON.
 
-use crate::format::sink::Sink;
-use crate::tree::{Distance, RunSink, Tree};
-use crate::{Format, Pattern, Rect, Result};
+use crate::error::Result;
+use crate::format::common::comments::write_metadata;
+use crate::format::kind::Format;
+use crate::geometry::Rect;
+use crate::io::sink::Sink;
+use crate::pattern::Pattern;
+use crate::tree::{Budget, Distance, RunSink, Tree};
 use num_traits::ToPrimitive;
 
 /// How a format draws a rectangle of cells.
-pub(in crate::format) struct Style {
+pub(crate) struct Style {
     /// A dead cell and a live one.
-    pub(in crate::format) cells: [&'static str; 2],
-    pub(in crate::format) between_cells: &'static str,
-    pub(in crate::format) between_rows: &'static str,
+    pub(crate) cells: [&'static str; 2],
+    pub(crate) between_cells: &'static str,
+    pub(crate) between_rows: &'static str,
 }
 
-pub(in crate::format) const TEXT: Style = Style {
+pub(crate) const TEXT: Style = Style {
     cells: ["-", "X"],
     between_cells: "",
     between_rows: "\n",
@@ -23,10 +27,11 @@ const CELLS: Style = Style {
     ..TEXT
 };
 
-pub(in crate::format) fn write(
+pub(crate) fn write(
     pattern: &Pattern,
     bounds: Option<&Rect>,
     format: Format,
+    budget: Budget,
     sink: &mut Sink,
 ) -> Result<()> {
     if format == Format::Cells {
@@ -35,45 +40,47 @@ pub(in crate::format) fn write(
             // Golly knows the format by its first line.
             sink.line("!Name:")?;
         }
-        sink.metadata(metadata, ["!Name: ", "!Author: ", "!"])?;
+        write_metadata(sink, metadata, ["!Name: ", "!Author: ", "!"])?;
     }
     let style = if format == Format::Cells {
         &CELLS
     } else {
         &TEXT
     };
-    draw(pattern.tree(), bounds, style, sink)?;
+    draw(pattern.tree(), bounds, style, budget, sink)?;
     sink.put(b"\n")
 }
 
-/// Draws every cell within the bounds, which must be small enough. No cells are drawn as one.
-pub(in crate::format) fn draw(
+/// Draws every cell within the bounds, which must be small enough. An empty pattern is drawn as
+/// one dead cell.
+pub(crate) fn draw(
     tree: &Tree,
     bounds: Option<&Rect>,
     style: &Style,
+    budget: Budget,
     sink: &mut Sink,
 ) -> Result<()> {
     let width = bounds.map_or(Some(1), |bounds| bounds.width.to_u64());
-    let mut canvas = Canvas {
+    let mut rows = RowWriter {
         width: width.unwrap_or(u64::MAX),
         column: 0,
         style,
         sink,
     };
     if let Some(bounds) = bounds {
-        tree.scan(bounds, canvas.sink.budget, &mut canvas)?;
+        tree.scan(bounds, budget, &mut rows)?;
     }
-    canvas.fill(canvas.width - canvas.column, 0)
+    rows.fill(rows.width - rows.column, 0)
 }
 
-struct Canvas<'a, 's> {
+struct RowWriter<'a, 's> {
     sink: &'a mut Sink<'s>,
     style: &'a Style,
     width: u64,
     column: u64,
 }
 
-impl Canvas<'_, '_> {
+impl RowWriter<'_, '_> {
     fn fill(&mut self, count: u64, kind: usize) -> Result<()> {
         let cell = self.style.cells[kind].as_bytes();
         if let ([mark], "") = (cell, self.style.between_cells) {
@@ -91,7 +98,7 @@ impl Canvas<'_, '_> {
     }
 }
 
-impl RunSink for Canvas<'_, '_> {
+impl RunSink for RowWriter<'_, '_> {
     fn run<D: Distance>(&mut self, gap: D, length: D, _: u8) -> Result<()> {
         self.fill(gap.to_u64().unwrap_or(0), 0)?;
         self.fill(length.to_u64().unwrap_or(0), 1)

@@ -1,75 +1,97 @@
-//! The body of an RLE file: tags such as `b`, `o` and `$`, each with an optional count.
+//! Reads the body of an RLE file.
 
-use super::{Letters, is_header};
-use crate::format::draft::Draft;
-use crate::format::source::Source;
-use crate::format::syntax::{MAX_DIGITS, blank, first_line, natural, quoted, too_large, wrapper};
+use super::header::is_header;
+use super::letters::Letters;
+use super::runs::{Dialect, Run, Tag};
+use crate::error::Result;
+use crate::format::common::info::FileInfo;
+use crate::format::common::markup::markup;
+use crate::geometry::Point;
+use crate::io::source::{Source, TOKEN_LOOKAHEAD};
+use crate::io::text::{blank, first_line};
 use crate::tree::{RunBuilder, Tree};
-use crate::{Point, Result};
-use num_bigint::BigUint;
-use num_traits::Zero;
 use std::hint::select_unpredictable;
 
-const EXPECTED: &str = "a count, a cell (b, o, . or A to X), $ or !";
-/// Marks a byte that the quick loop leaves to the careful one.
-const CAREFUL: u8 = u8::MAX;
+/// In the table of states, a byte that the fast loop does not know as a cell. No single letter
+/// spells this state.
+const UNSEEN: u8 = u8::MAX;
 
-/// The state that a prefix from `p` to `y` and a letter from `A` to `X` spell.
-fn prefixed(prefix: u8, letter: u8) -> Option<u8> {
-    u8::try_from(u32::from(prefix - b'o') * 24 + u32::from(letter - b'A') + 1).ok()
-}
-
-/// A body that is being read. The quick loop takes whole, ordinary runs; the careful one takes
-/// whatever stops it, one run at a time.
+/// A body that is being read.
 struct Body<'a, 's> {
     source: &'a mut Source<'s>,
-    draft: &'a mut Draft,
+    info: &'a mut FileInfo,
     builder: RunBuilder,
-    /// The state of each one-letter tag that has been seen, and otherwise `CAREFUL`.
+    /// The state that the grammar has given to each one-letter tag so far, and otherwise `UNSEEN`.
     states: [u8; 256],
     letters: Letters,
-    /// The rows that have been ended, held at its greatest if that overflows.
+    /// How many rows have been ended. It saturates.
     rows: u64,
 }
 
-pub(super) fn read(source: &mut Source, origin: &Point, draft: &mut Draft) -> Result<Tree> {
+/// Reads a body whose first cell is at `origin`. Returns its cells and the letters that it uses.
+pub(super) fn read(
+    source: &mut Source,
+    origin: &Point,
+    info: &mut FileInfo,
+) -> Result<(Tree, Letters)> {
     let mut body = Body {
-        builder: RunBuilder::new(origin, draft.budget),
+        builder: RunBuilder::new(origin, info.budget),
         source,
-        draft,
-        states: [CAREFUL; 256],
+        info,
+        states: [UNSEEN; 256],
         letters: Letters::default(),
         rows: 0,
     };
     body.read().map_err(|error| body.source.locate(error))?;
-    body.draft.letters = Some(body.letters);
-    body.builder.finish()
+    Ok((body.builder.finish()?, body.letters))
 }
 
 impl Body<'_, '_> {
     fn read(&mut self) -> Result<()> {
         loop {
-            self.quick_runs()?;
-            if !self.skip_to_tag()? {
+            self.fast_runs()?;
+            if !skip_to_token(self.source, self.info)? {
                 return self.end_without_mark();
             }
-            if !self.careful_run()? {
-                return Ok(());
+            let run = Run::read(Dialect::Rle, self.source, |source| {
+                skip_to_token(source, self.info)
+            })?;
+            match (run.tag, run.letter) {
+                (Tag::BodyEnd, _) => return Ok(()),
+                (Tag::RowEnd, _) => {
+                    let rows = (&run.count).try_into().unwrap_or(u64::MAX);
+                    self.rows = self.rows.saturating_add(rows);
+                }
+                (Tag::Cell(state), Some(letter)) => {
+                    self.letters.note(letter, run.place, self.info)?;
+                    // What a prefix means depends on what follows it, so it cannot be tabled.
+                    if !matches!(letter, b'p'..=b'y') {
+                        self.states[usize::from(letter)] = state;
+                    }
+                }
+                (Tag::Cell(_), None) => {}
             }
+            run.draw(&mut self.builder, self.info)?;
         }
     }
 
-    fn quick_runs(&mut self) -> Result<()> {
-        let (text, highest) = (self.source.rest(), self.draft.highest_state());
+    /// Reads ordinary runs from the buffer, up to the first that needs the grammar: one with a
+    /// letter or a state that is new, with a huge count, or that is split or damaged.
+    ///
+    /// Nearly every run of a large file is read here. The loop is written by hand for the "RLE to
+    /// macrocell" row of `benches/formats.rs`.
+    fn fast_runs(&mut self) -> Result<()> {
+        let (text, highest) = (self.source.rest(), self.info.highest_state());
         let mut rest = text;
         while let Some((count, tag)) = short_count(rest) {
             let state = self.states[usize::from(tag[0])];
             rest = match *tag {
-                _ if state != CAREFUL => {
+                _ if state != UNSEEN => {
                     self.builder.run(count, state)?;
                     &tag[1..]
                 }
-                // A margin, a comment or another header can start a line.
+                // A line end is passed only if a run plainly follows it, and not a margin, a
+                // comment or another header.
                 [
                     b'\n',
                     b'0'..=b'9' | b'A'..=b'W' | b'a'..=b'w' | b'$' | b'.',
@@ -81,7 +103,8 @@ impl Body<'_, '_> {
                     &tag[1..]
                 }
                 [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..]
-                    if let Some(state) = prefixed(prefix, letter).filter(|&s| s <= highest) =>
+                    if let Some(state) =
+                        Dialect::Rle.state(prefix, letter).filter(|&s| s <= highest) =>
                 {
                     self.builder.run(count, state)?;
                     &tag[2..]
@@ -93,104 +116,11 @@ impl Body<'_, '_> {
         Ok(())
     }
 
-    /// Skips blanks, line ends and comments. Returns whether the body goes on.
-    fn skip_to_tag(&mut self) -> Result<bool> {
-        loop {
-            let text = self.source.fill(64)?;
-            match text {
-                [] | [b'@', b'R', b'U', b'L', b'E', ..] => return Ok(false),
-                [b'\n', ..] => {
-                    self.source.skip_blank_lines()?;
-                    if self.source.rest().starts_with(b"#") {
-                        let (line, _) = self.draft.take_line(self.source)?;
-                        self.draft.tagged_comment(&line);
-                    }
-                }
-                [b'[' | b'<' | b'`' | b'~', ..] => return Ok(wrapper(text).is_err()),
-                [b'x' | b'X', b' ' | b'=', ..] => return Ok(!is_header(first_line(text))),
-                _ => match blank(text) {
-                    0 => return Ok(true),
-                    length => self.source.consume(length),
-                },
-            }
-        }
-    }
-
-    /// A count of any size, which line ends may split.
-    fn count(&mut self) -> Result<BigUint> {
-        let (place, mut digits) = (self.source.place(0), Vec::new());
-        while let &[digit @ b'0'..=b'9', ..] = self.source.rest() {
-            digits.push(digit);
-            if digits.len() > MAX_DIGITS {
-                return Err(place.locate(too_large(&digits)));
-            }
-            self.source.consume(1);
-            if !self.skip_to_tag()? {
-                let count = quoted(&digits);
-                return Err(place.error(format!(
-                    "the pattern is cut off: it ends in the count {count}, expected a cell or $ after it"
-                )));
-            }
-        }
-        if digits.is_empty() {
-            return Ok(1u32.into());
-        }
-        let count = natural(&digits).map_err(|error| place.locate(error))?;
-        if count.is_zero() {
-            return Err(place.error("found the count '0', expected 1 or more"));
-        }
-        Ok(count)
-    }
-
-    /// Reads one count and tag. Returns whether the body goes on.
-    fn careful_run(&mut self) -> Result<bool> {
-        let count = self.count()?;
-        let (tag, place) = (self.source.rest()[0], self.source.place(0));
-        if !tag.is_ascii_alphabetic() && !b"!$.*".contains(&tag) {
-            return Err(self.source.unexpected(0, EXPECTED));
-        }
-        self.source.consume(1);
-        let is_prefix = matches!(tag, b'p'..=b'y');
-        let mut state = match tag {
-            b'!' => return Ok(false),
-            b'$' => {
-                self.rows = self
-                    .rows
-                    .saturating_add((&count).try_into().unwrap_or(u64::MAX));
-                return self.builder.far_down(count).map(|()| true);
-            }
-            b'b' | b'.' => 0,
-            b'A'..=b'X' => tag - b'A' + 1,
-            _ => 1,
-        };
-        if is_prefix
-            && self.skip_to_tag()?
-            && let &[letter @ b'A'..=b'X', ..] = self.source.rest()
-        {
-            self.source.consume(1);
-            state = prefixed(tag, letter).ok_or_else(|| {
-                let (tag, letter) = (char::from(tag), char::from(letter));
-                place.error(format!(
-                    "found '{tag}{letter}', expected a state up to 'yO' (255)"
-                ))
-            })?;
-        } else {
-            self.letters.note(tag, place, self.draft)?;
-            if !is_prefix {
-                self.states[usize::from(tag)] = state;
-            }
-        }
-        if state > self.draft.highest_state() {
-            self.draft.highest = Some((state, place));
-        }
-        self.builder.long_run(count, state)?;
-        Ok(true)
-    }
-
+    /// Ends a body that has no `!`. That is an error if the header declares more rows.
     fn end_without_mark(&mut self) -> Result<()> {
         let rows = self.rows.saturating_add(self.builder.is_mid_row().into());
         let place = self.source.place(0);
-        if let Some(height) = self.draft.size[1]
+        if let Some(height) = self.info.size[1]
             .as_ref()
             .filter(|&height| *height > rows.into())
         {
@@ -198,7 +128,7 @@ impl Body<'_, '_> {
                 "the pattern is cut off after {rows} of its {height} rows, expected more and a closing '!'"
             )));
         }
-        self.draft.warn(
+        self.info.warn(
             place,
             "the pattern has no closing '!', so it may be incomplete",
         );
@@ -206,8 +136,32 @@ impl Body<'_, '_> {
     }
 }
 
-/// The count that starts some text, and the text after it, which is not empty. A missing count is
-/// 1. There is none if it is 0, too long for 64 bits, or too near the end to be sure of.
+/// Skips blanks, line ends and comments. Returns whether the body goes on.
+fn skip_to_token(source: &mut Source, info: &mut FileInfo) -> Result<bool> {
+    loop {
+        let text = source.fill(TOKEN_LOOKAHEAD)?;
+        match text {
+            [] | [b'@', b'R', b'U', b'L', b'E', ..] => return Ok(false),
+            [b'\n', ..] => {
+                source.skip_blank_lines()?;
+                if source.rest().starts_with(b"#") {
+                    let (line, _) = info.take_line(source)?;
+                    info.tagged_comment(&line);
+                }
+            }
+            [b'[' | b'<' | b'`' | b'~', ..] => return Ok(markup(text).is_err()),
+            // This could be a cell, or the header of another pattern.
+            [b'x' | b'X', b' ' | b'=', ..] => return Ok(!is_header(first_line(text))),
+            _ => match blank(text) {
+                0 => return Ok(true),
+                length => source.consume(length),
+            },
+        }
+    }
+}
+
+/// The count that starts some text, or 1 if there is none, and the text after it, which is not
+/// empty. It is `None` if the count is 0, has over 18 digits, or may go on past the end of the text.
 #[inline(always)]
 fn short_count(text: &[u8]) -> Option<(u64, &[u8])> {
     // Whether a count has no digits, one or two is unpredictable, so it is found without a branch.

@@ -1,15 +1,20 @@
 //! Writes RLE as Golly does: lines of at most 70 characters, with no run split.
 
-use crate::format::sink::{Decimal, Sink};
-use crate::tree::{Distance, RunSink};
-use crate::{Pattern, Rect, Result};
+use super::runs::{CAPITALS, Dialect};
+use crate::error::Result;
+use crate::format::common::comments::write_metadata;
+use crate::geometry::Rect;
+use crate::io::sink::Sink;
+use crate::pattern::Pattern;
+use crate::tree::{Budget, Distance, RunSink};
 use num_traits::Zero;
 
 const LINE_LENGTH: usize = 70;
 
-pub(in crate::format) fn write(
+pub(crate) fn write(
     pattern: &Pattern,
     bounds: Option<&Rect>,
+    budget: Budget,
     sink: &mut Sink,
 ) -> Result<()> {
     let nothing = Rect::new(0, 0, 0u32, 0u32);
@@ -25,7 +30,7 @@ pub(in crate::format) fn write(
     } else if !left.is_zero() || !top.is_zero() || rule.grid().is_some() {
         sink.line(format_args!("#CXRLE Pos={left},{top}"))?;
     }
-    sink.metadata(pattern.metadata(), ["#N ", "#O ", "#C "])?;
+    write_metadata(sink, pattern.metadata(), ["#N ", "#O ", "#C "])?;
     sink.line(format_args!("x = {width}, y = {height}, rule = {rule}"))?;
     let mut body = Body {
         letters: if rule.states() > 2 { *b".A" } else { *b"bo" },
@@ -33,7 +38,7 @@ pub(in crate::format) fn write(
         sink,
     };
     if let Some(bounds) = bounds {
-        pattern.tree().scan(bounds, body.sink.budget, &mut body)?;
+        pattern.tree().scan(bounds, budget, &mut body)?;
     }
     body.tag(1u64, b"!")?;
     sink.put(b"\n")?;
@@ -51,22 +56,33 @@ struct Body<'a, 's> {
 }
 
 impl Body<'_, '_> {
+    /// Writes a run.
     #[inline(always)]
     fn tag<D: Distance, const N: usize>(&mut self, count: D, tag: &[u8; N]) -> Result<()> {
-        let Some(count) = count.to_u64() else {
-            let count = count.to_string();
-            self.make_room(count.len() + N)?;
-            self.sink.put(count.as_bytes())?;
-            return self.sink.put(tag);
-        };
-        let count = Decimal::run_count(count);
-        self.make_room(count.len() + N)?;
-        self.sink.put_decimal(&count);
+        match count.to_u64() {
+            Some(count @ ..100) => {
+                // Nearly every count has no digits, one or two, in an order that a branch cannot
+                // predict. Choosing without one shows in the "macrocell to RLE" benchmark.
+                let (tens, ones) = (b'0' + count as u8 / 10, b'0' + count as u8 % 10);
+                let length = usize::from(count > 1) + usize::from(count > 9);
+                self.start_run(length + N)?;
+                self.sink
+                    .put_first([if count < 10 { ones } else { tens }, ones], length);
+            }
+            Some(count) => self.long_count(itoa::Buffer::new().format(count), N)?,
+            None => self.long_count(&count.to_string(), N)?,
+        }
         self.sink.put(tag)
     }
 
+    fn long_count(&mut self, digits: &str, tag_length: usize) -> Result<()> {
+        self.start_run(digits.len() + tag_length)?;
+        self.sink.put(digits.as_bytes())
+    }
+
+    /// Starts a new line if a run of this many characters does not fit on the current one.
     #[inline(always)]
-    fn make_room(&mut self, length: usize) -> Result<()> {
+    fn start_run(&mut self, length: usize) -> Result<()> {
         if self.column + length > LINE_LENGTH && self.column > 0 {
             self.sink.put(b"\n")?;
             self.column = 0;
@@ -82,11 +98,14 @@ impl RunSink for Body<'_, '_> {
         if !gap.is_zero() {
             self.tag(gap, &[self.letters[0]])?;
         }
-        let (prefix, letter) = ((state - 1) / 24, b'A' + (state - 1) % 24);
+        let (prefix, letter) = ((state - 1) / CAPITALS, b'A' + (state - 1) % CAPITALS);
         match state {
             1 => self.tag(length, &[self.letters[1]]),
-            ..=24 => self.tag(length, &[letter]),
-            _ => self.tag(length, &[b'o' + prefix, letter]),
+            ..=CAPITALS => self.tag(length, &[letter]),
+            _ => self.tag(
+                length,
+                &[Dialect::Rle.first_prefix() + (prefix - 1), letter],
+            ),
         }
     }
 

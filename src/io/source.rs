@@ -1,71 +1,84 @@
-//! A window that slides over a file's text, and knows its line and column.
+//! A buffer that slides over a file's text, and knows its line and column.
 //!
 //! Every kind of line end arrives as `\n`.
 
-use super::decode::{self, Stream};
-use super::syntax::{first_line, margin, quoted};
-use crate::{Error, Result};
+use super::stream::{Stream, read_error};
+use super::text::{decoded, first_line, margin, quoted};
+use crate::error::{Error, Result};
 use std::io::{ErrorKind, Read};
 
-/// How far ahead a reader can look without asking for a whole line.
-pub(super) const WINDOW: usize = 1 << 16;
-/// The longest comment or header line. Lines of cells can have any length.
+/// How far ahead a reader can look without asking for a whole line, and about how much is read at
+/// once. It is the size of a pipe's buffer on Linux.
+pub(crate) const LOOKAHEAD: usize = 1 << 16;
+/// Enough text to tell what the next token is, such as a forum tag, and to quote it in an error.
+pub(crate) const TOKEN_LOOKAHEAD: usize = 64;
+/// Enough of a line to tell what kind of line it is, such as a header or a row of cells.
+pub(crate) const LINE_LOOKAHEAD: usize = 256;
+/// The longest line that is held whole, such as a comment or a header. Lines of cells can have any
+/// length. This is a chosen bound, which limits the memory that a file without line ends can take.
 const MAX_LINE: usize = 1 << 20;
-/// The longest stretch of nothing but blanks.
+/// The most blanks in a row. They cost no memory, so only this chosen bound stops an endless
+/// stream of them, or a small archive that holds gigabytes.
 const MAX_BLANKS: usize = 16 << 20;
 
 /// A line and a column, both counted from 1.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
-    pub(super) line: u64,
-    pub(super) column: u64,
+pub(crate) struct Place {
+    pub(crate) line: u64,
+    pub(crate) column: u64,
 }
 
 impl Place {
-    pub(super) fn locate(self, error: Error) -> Error {
+    pub(crate) fn locate(self, error: Error) -> Error {
         error.at(self.line, self.column)
     }
 
-    pub(super) fn error(self, message: impl Into<String>) -> Error {
+    pub(crate) fn error(self, message: impl Into<String>) -> Error {
         self.locate(Error::input(message))
     }
 
     /// The place after some text that starts here.
     fn after(mut self, mut text: &[u8]) -> Place {
         if let Some(last) = text.iter().rposition(|&byte| byte == b'\n') {
-            // Sums of bytes are vectorized, and cannot overflow in a chunk this short.
+            // Line ends are counted in a `u8`, which the compiler vectorizes well. The chunks are
+            // short enough that it cannot overflow.
             let count = |chunk: &[u8]| chunk.iter().map(|&b| u8::from(b == b'\n')).sum::<u8>();
             self.line += text.chunks(128).map(count).map(u64::from).sum::<u64>();
             (self.column, text) = (1, &text[last + 1..]);
         }
+        // A character is counted by its first byte, which is any but 10xxxxxx.
         self.column += text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u64;
         self
     }
 }
 
-pub(super) struct Source<'a> {
+/// Buffered text, which a parser looks at with `fill` and moves through with `consume`.
+pub(crate) struct Source<'a> {
     stream: Stream<'a>,
     ended: bool,
     /// The unread text is `buffer[start..end]`.
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// The place of `buffer[counted]`, which is not past `start`.
+    /// The place of `buffer[counted]`. Lines are only counted when a place is asked for, so
+    /// `counted` can lag behind `start`.
     place: Place,
     counted: usize,
-    /// Carriage returns that wait to see whether a line feed follows.
+    /// How many carriage returns ended the last read. They are held back until the next read shows
+    /// whether a line feed follows.
     returns: usize,
     /// How many bytes in a row have been blanks.
     blanks: usize,
+    /// The length of the last margin that was skipped.
     margin: usize,
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(stream: Stream<'a>) -> Result<Source<'a>> {
+    pub(crate) fn new(stream: Stream<'a>) -> Result<Source<'a>> {
         Ok(Source {
-            stream: decode::text(stream)?,
+            stream: decoded(stream)?,
             ended: false,
-            buffer: vec![0; 2 * WINDOW],
+            buffer: vec![0; 2 * LOOKAHEAD],
             start: 0,
             end: 0,
             place: Place { line: 1, column: 1 },
@@ -76,33 +89,33 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// The unread text that is at hand.
-    pub(super) fn rest(&self) -> &[u8] {
+    /// The unread text that is already in the buffer.
+    pub(crate) fn rest(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
     }
 
     /// The unread text: at least this much, unless the file ends first.
     #[inline]
-    pub(super) fn fill(&mut self, least: usize) -> Result<&[u8]> {
+    pub(crate) fn fill(&mut self, least: usize) -> Result<&[u8]> {
         while self.end - self.start < least && !self.ended {
             self.read_more()?;
         }
         Ok(self.rest())
     }
 
-    pub(super) fn consume(&mut self, count: usize) {
+    pub(crate) fn consume(&mut self, count: usize) {
         self.start += count;
     }
 
     /// The place of the unread byte at this offset.
-    pub(super) fn place(&mut self, offset: usize) -> Place {
+    pub(crate) fn place(&mut self, offset: usize) -> Place {
         self.place = self.place.after(&self.buffer[self.counted..self.start]);
         self.counted = self.start;
         self.place.after(&self.rest()[..offset])
     }
 
     /// Gives an error the place that has been reached, unless it has one.
-    pub(super) fn locate(&mut self, error: Error) -> Error {
+    pub(crate) fn locate(&mut self, error: Error) -> Error {
         match error.position() {
             Some(_) => error,
             None => self.place(0).locate(error),
@@ -110,8 +123,8 @@ impl<'a> Source<'a> {
     }
 
     /// The error for finding the text at this offset instead of something else.
-    pub(super) fn unexpected(&mut self, offset: usize, expected: &str) -> Error {
-        let found = match self.fill(offset + 64) {
+    pub(crate) fn unexpected(&mut self, offset: usize, expected: &str) -> Error {
+        let found = match self.fill(offset + TOKEN_LOOKAHEAD) {
             Ok(text) => match first_line(&text[offset..]) {
                 _ if text.len() == offset => "the end of the file".to_owned(),
                 [] => "the end of the line".to_owned(),
@@ -124,7 +137,7 @@ impl<'a> Source<'a> {
     }
 
     /// Skips indentation and the marks of a quotation.
-    pub(super) fn skip_margin(&mut self) -> Result<()> {
+    pub(crate) fn skip_margin(&mut self) -> Result<()> {
         self.margin = 0;
         while let length @ 1.. = margin(self.fill(4)?) {
             self.consume(length);
@@ -134,13 +147,13 @@ impl<'a> Source<'a> {
     }
 
     /// The length of the last margin that was skipped.
-    pub(super) fn margin(&self) -> usize {
+    pub(crate) fn margin(&self) -> usize {
         self.margin
     }
 
     /// Skips to the next text that is not blank or a margin. Returns the lines passed, or `None`
     /// at the end of the file.
-    pub(super) fn skip_blank_lines(&mut self) -> Result<Option<u64>> {
+    pub(crate) fn skip_blank_lines(&mut self) -> Result<Option<u64>> {
         for lines in 0.. {
             self.skip_margin()?;
             match self.rest().first() {
@@ -153,7 +166,7 @@ impl<'a> Source<'a> {
     }
 
     /// The rest of the line, without its end. Nothing is consumed.
-    pub(super) fn line(&mut self) -> Result<&[u8]> {
+    pub(crate) fn line(&mut self) -> Result<&[u8]> {
         let mut length = 0;
         loop {
             length += first_line(&self.rest()[length..]).len();
@@ -169,7 +182,7 @@ impl<'a> Source<'a> {
     }
 
     /// Skips the rest of the line, however long, and its end.
-    pub(super) fn skip_line(&mut self) -> Result<()> {
+    pub(crate) fn skip_line(&mut self) -> Result<()> {
         loop {
             let text = self.fill(1)?;
             let (length, available) = (first_line(text).len(), text.len());
@@ -180,8 +193,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Reads to the end, which is where a checksum is tested.
-    pub(super) fn drain(&mut self) -> Result<()> {
+    /// Skips to the end of the file, so that the checksum of any gzip or zip is tested.
+    pub(crate) fn drain(&mut self) -> Result<()> {
         while let length @ 1.. = self.fill(1)?.len() {
             self.consume(length);
         }
@@ -190,19 +203,20 @@ impl<'a> Source<'a> {
 
     #[cold]
     fn read_more(&mut self) -> Result<()> {
-        if self.buffer.len() - self.end < WINDOW / 2 {
+        if self.buffer.len() - self.end < LOOKAHEAD / 2 {
+            // The lines of the text that has been read must be counted before it is dropped.
             self.place(0);
             self.buffer.copy_within(self.start..self.end, 0);
             (self.end, self.start, self.counted) = (self.end - self.start, 0, 0);
             self.buffer
-                .resize(self.buffer.len().max(self.end + WINDOW), 0);
+                .resize(self.buffer.len().max(self.end + LOOKAHEAD), 0);
         }
         let from = self.end + std::mem::take(&mut self.returns);
         self.buffer[self.end..from].fill(b'\r');
         let count = loop {
             match self.stream.read(&mut self.buffer[from..]) {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Err(cause) => return Err(self.at_the_end(decode::read_error(cause))),
+                Err(cause) => return Err(self.at_the_end(read_error(cause))),
                 Ok(count) => break count,
             }
         };
@@ -220,6 +234,7 @@ impl<'a> Source<'a> {
         Ok(())
     }
 
+    /// Places an error at the end of the buffered text.
     fn at_the_end(&mut self, error: Error) -> Error {
         self.place(self.end - self.start).locate(error)
     }

@@ -1,152 +1,28 @@
-//! JSON: an array of rows of booleans or of 0 and 1, alone or inside an object.
-//!
-//! The matrix is drawn as it is parsed, and never held.
+//! Finds the matrix and the metadata among the values that the parser visits.
 
-use super::decode::read_error;
-use super::draft::{Draft, MAX_TEXT};
-use super::picture::{self, Style};
-use super::sink::Sink;
-use super::source::{Place, Source};
-use super::syntax::{first_line, is_spent, printable, quoted};
-use crate::tree::{RunBuilder, Tree};
-use crate::{Error, Pattern, Point, Rect, Result};
+use crate::error::{Error, Result};
+use crate::format::common::info::FileInfo;
+use crate::geometry::Point;
+use crate::io::source::Place;
+use crate::io::text::quoted;
+use crate::tree::RunBuilder;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 use std::cell::Cell;
-use std::{fmt, io};
+use std::fmt;
 
 const NULL: Unexpected = Unexpected::Other("null");
-const STYLE: Style = Style {
-    cells: ["false", "true"],
-    between_cells: ",",
-    between_rows: "],\n  [",
-};
-
-pub(super) fn write(pattern: &Pattern, bounds: Option<&Rect>, sink: &mut Sink) -> Result<()> {
-    if bounds.is_none() {
-        return sink.line("[]");
-    }
-    sink.put(b"[\n  [")?;
-    picture::draw(pattern.tree(), bounds, &STYLE, sink)?;
-    sink.line("]\n]")
-}
-
-pub(super) fn read(source: &mut Source, draft: &mut Draft) -> Result<Tree> {
-    let token_length = Cell::new(0);
-    let mut found = Found {
-        start: source.place(0),
-        draft,
-        token_length: &token_length,
-        matrix: None,
-        failure: None,
-    };
-    let bytes = Bytes {
-        source,
-        is_lent: false,
-        token_length: &token_length,
-    };
-    let whole = Value {
-        found: &mut found,
-        role: Role::Whole,
-    };
-    if let Err(error) = whole.deserialize(&mut serde_json::Deserializer::from_reader(bytes)) {
-        let error = found.failure.unwrap_or_else(|| reword(error, source));
-        return Err(source.locate(error));
-    }
-    let Some((_, builder)) = found.matrix else {
-        return Err(found
-            .start
-            .error("found an object without a matrix, expected an array of rows in it"));
-    };
-    source.consume(1);
-    let rest = source.line()?;
-    if !is_spent(rest.strip_prefix(b";").unwrap_or(rest)) {
-        source.skip_margin()?;
-        return Err(source.unexpected(0, "nothing after the JSON value"));
-    }
-    source.skip_line()?;
-    source.skip_blank_lines()?;
-    if let [b'[', b'[' | b'\n' | b' ', ..] | [b'{', ..] = source.fill(64)? {
-        let place = source.place(0);
-        draft.warn_of_another(first_line(source.rest()), place);
-        source.drain()?;
-    }
-    draft.read_epilogue(source)?;
-    builder.finish()
-}
-
-/// The parser's complaint, in the manner of the other formats'.
-fn reword(error: serde_json::Error, source: &Source) -> Error {
-    let text = error.to_string();
-    let text = text
-        .rsplit_once(" at line ")
-        .map_or(&text[..], |(text, _)| text);
-    let text = printable(&text.chars().take(200).collect::<String>());
-    match error.classify() {
-        serde_json::error::Category::Io => read_error(error.into()),
-        serde_json::error::Category::Eof => {
-            Error::input("the JSON is cut off, expected it to close")
-        }
-        serde_json::error::Category::Data => Error::input(text),
-        _ if text.contains("recursion") => Error::limit("the JSON is nested more than 128 deep"),
-        _ => Error::input(format!(
-            "found {} in the JSON: {text}",
-            quoted(first_line(source.rest()))
-        )),
-    }
-}
-
-/// Lends the source's bytes one at a time, so that it stays at the byte that the parser is on.
-struct Bytes<'a, 's> {
-    source: &'a mut Source<'s>,
-    is_lent: bool,
-    /// The bytes since the last value. The parser holds a string whole, so this is limited.
-    token_length: &'a Cell<usize>,
-}
-
-impl Bytes<'_, '_> {
-    fn next(&mut self) -> Result<Option<u8>> {
-        if self.is_lent {
-            let ends_line = self.source.rest()[0] == b'\n';
-            self.source.consume(1);
-            if ends_line {
-                self.source.skip_margin()?;
-            }
-        }
-        self.token_length.update(|length| length + 1);
-        if self.token_length.get() > MAX_TEXT / 8 {
-            let limit = (MAX_TEXT / 8) >> 20;
-            return Err(Error::limit(format!(
-                "a JSON value is longer than {limit} MiB"
-            )));
-        }
-        let byte = self.source.fill(1)?.first().copied();
-        self.is_lent = byte.is_some();
-        Ok(byte)
-    }
-}
-
-impl io::Read for Bytes<'_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Some(first) = buffer.first_mut() else {
-            return Ok(0);
-        };
-        let byte = self.next().map_err(io::Error::other)?;
-        Ok(byte.map_or(0, |byte| {
-            *first = byte;
-            1
-        }))
-    }
-}
 
 /// What the parse has found so far.
-struct Found<'a> {
-    draft: &'a mut Draft,
-    start: Place,
+pub(super) struct Parse<'a> {
+    info: &'a mut FileInfo,
+    /// Where the JSON starts.
+    pub(super) start: Place,
+    /// The bytes read since the last value began, which the visitor resets.
     token_length: &'a Cell<usize>,
     /// The matrix, and the key that it is under.
-    matrix: Option<(String, RunBuilder)>,
+    pub(super) matrix: Option<(String, RunBuilder)>,
     /// An error of ours, which stopped the parse.
-    failure: Option<Error>,
+    pub(super) failure: Option<Error>,
 }
 
 /// What a value is to the pattern.
@@ -162,12 +38,34 @@ enum Role<'k> {
     Cell,
 }
 
+/// The visitor of one value.
 struct Value<'a, 'f, 'k> {
-    found: &'a mut Found<'f>,
+    parse: &'a mut Parse<'f>,
     role: Role<'k>,
 }
 
-impl Found<'_> {
+impl<'a> Parse<'a> {
+    pub(super) fn new(
+        info: &'a mut FileInfo,
+        start: Place,
+        token_length: &'a Cell<usize>,
+    ) -> Parse<'a> {
+        Parse {
+            info,
+            start,
+            token_length,
+            matrix: None,
+            failure: None,
+        }
+    }
+
+    /// Takes one whole value from the parser.
+    pub(super) fn run<'de, D: Deserializer<'de>>(&mut self, parser: D) -> Result<(), D::Error> {
+        let (parse, role) = (self, Role::Whole);
+        Value { parse, role }.deserialize(parser).map(drop)
+    }
+
+    /// Stops the parser if this is an error. Its own error type cannot carry ours, so ours is kept.
     fn check<E: de::Error>(&mut self, result: Result<()>) -> Result<(), E> {
         result.map_err(|error| {
             self.failure = Some(error);
@@ -177,12 +75,12 @@ impl Found<'_> {
 
     fn draw<E: de::Error>(
         &mut self,
-        stroke: impl FnOnce(&mut RunBuilder) -> Result<()>,
+        add: impl FnOnce(&mut RunBuilder) -> Result<()>,
     ) -> Result<(), E> {
         let result = self
             .matrix
             .as_mut()
-            .map_or(Ok(()), |(_, builder)| stroke(builder));
+            .map_or(Ok(()), |(_, builder)| add(builder));
         self.check(result)
     }
 
@@ -195,14 +93,15 @@ impl Found<'_> {
         }
         self.matrix = Some((
             key.to_owned(),
-            RunBuilder::new(&Point::default(), self.draft.budget),
+            RunBuilder::new(&Point::default(), self.info.budget),
         ));
         Ok(())
     }
 
+    /// Keeps a string, if it is under a key that means something.
     fn text(&mut self, key: &str, text: &str) -> Result<()> {
-        self.draft.hold_line(text.as_bytes(), self.start)?;
-        let metadata = &mut self.draft.metadata;
+        self.info.count_line(text.as_bytes(), self.start)?;
+        let metadata = &mut self.info.metadata;
         let label = || Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         match &key.to_ascii_lowercase()[..] {
             "name" | "title" => metadata.name = label(),
@@ -210,8 +109,8 @@ impl Found<'_> {
             "comment" | "comments" | "description" => {
                 metadata.comments.extend(text.lines().map(str::to_owned))
             }
-            "rule" => self.draft.set_rule(text.as_bytes(), self.start),
-            "generation" => self.draft.set_generation(text.as_bytes(), self.start)?,
+            "rule" => self.info.set_rule(text.as_bytes(), self.start),
+            "generation" => self.info.set_generation(text.as_bytes(), self.start)?,
             _ => {}
         }
         Ok(())
@@ -223,15 +122,15 @@ impl Value<'_, '_, '_> {
     fn scalar<E: de::Error>(self, state: Option<bool>, what: Unexpected) -> Result<bool, E> {
         match (self.role, state, what) {
             (Role::Cell, Some(alive), _) => {
-                self.found.draw(|builder| builder.run(1, alive.into()))?
+                self.parse.draw(|builder| builder.run(1, alive.into()))?
             }
             (Role::Field(key) | Role::Item(key, _), _, Unexpected::Str(text)) => {
-                let result = self.found.text(key, text);
-                self.found.check(result)?;
+                let result = self.parse.text(key, text);
+                self.parse.check(result)?;
             }
             (Role::Field(key @ "generation"), _, Unexpected::Unsigned(count)) => {
-                let result = self.found.text(key, &count.to_string());
-                self.found.check(result)?;
+                let result = self.parse.text(key, &count.to_string());
+                self.parse.check(result)?;
             }
             (Role::Field(_) | Role::Item(..), ..) if !self.is_rule() || what == NULL => {}
             _ => return Err(self.misplaced(what)),
@@ -257,7 +156,7 @@ impl<'de> DeserializeSeed<'de> for Value<'_, '_, '_> {
     type Value = bool;
 
     fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<bool, D::Error> {
-        self.found.token_length.set(0);
+        self.parse.token_length.set(0);
         parser.deserialize_any(self)
     }
 }
@@ -309,14 +208,14 @@ impl<'de> Visitor<'de> for Value<'_, '_, '_> {
         let mut role = match self.role {
             Role::Cell => return Err(self.misplaced(Unexpected::Other("an array nested too deep"))),
             _ if self.is_rule() => return Err(self.misplaced(Unexpected::Other("an array"))),
-            Role::Whole => self.found.begin_matrix("").map(|()| Role::Row)?,
-            Role::Item(key, true) => self.found.begin_matrix(key).map(|()| Role::Cell)?,
+            Role::Whole => self.parse.begin_matrix("").map(|()| Role::Row)?,
+            Role::Item(key, true) => self.parse.begin_matrix(key).map(|()| Role::Cell)?,
             Role::Field(key) => Role::Item(key, true),
             Role::Item(key, false) => Role::Item(key, false),
             Role::Row => Role::Cell,
         };
-        let found = self.found;
-        while let Some(was_row) = items.next_element_seed(Value { found, role })? {
+        let parse = self.parse;
+        while let Some(was_row) = items.next_element_seed(Value { parse, role })? {
             if let Role::Item(key, _) = role {
                 role = if was_row {
                     Role::Row
@@ -326,7 +225,7 @@ impl<'de> Visitor<'de> for Value<'_, '_, '_> {
             }
         }
         if role == Role::Cell {
-            found.draw(|builder| builder.down(1))?;
+            parse.draw(|builder| builder.down(1))?;
         }
         Ok(role == Role::Cell)
     }
@@ -335,10 +234,10 @@ impl<'de> Visitor<'de> for Value<'_, '_, '_> {
         if matches!(self.role, Role::Row | Role::Cell) || self.is_rule() {
             return Err(self.misplaced(Unexpected::Other("an object")));
         }
-        let found = self.found;
+        let parse = self.parse;
         while let Some(key) = fields.next_key::<String>()? {
             fields.next_value_seed(Value {
-                found,
+                parse,
                 role: Role::Field(&key),
             })?;
         }

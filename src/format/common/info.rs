@@ -1,0 +1,176 @@
+//! What a file has said so far about its pattern, besides the cells.
+
+use super::comments::tag;
+use crate::count::parse_count;
+use crate::error::{Error, Result};
+use crate::io::source::{Place, Source};
+use crate::io::text::{self, quoted, strip_label};
+use crate::pattern::Metadata;
+use crate::tree::{Budget, Tree};
+use num_bigint::BigUint;
+
+/// The most text that one file's comments may hold, or its rule's definition. It is a chosen
+/// bound, which ends an endless stream of comments when reading has no limit on memory.
+pub(crate) const MAX_TEXT_BYTES: usize = 32 << 20;
+/// The memory counted for a line besides its text: 40 bytes for its `Vec` and its place, and the
+/// rest for what the allocator adds.
+const LINE_OVERHEAD: usize = 64;
+
+/// What came before a pattern's header or first cells, for its format's reader to interpret.
+#[derive(Default)]
+pub(crate) struct Preamble {
+    /// The lines that start with `#` or `!`, whose meaning depends on the format.
+    pub(crate) comments: Vec<(Vec<u8>, Place)>,
+    /// The blank lines since the last line of any other kind.
+    pub(crate) blank_lines: u64,
+}
+
+/// All that is learned from a file besides its cells, and the memory that reading it may take.
+#[derive(Default)]
+pub(crate) struct FileInfo {
+    pub(crate) budget: Budget,
+    pub(crate) metadata: Metadata,
+    pub(crate) generation: BigUint,
+    /// The rule as it is written, and where.
+    pub(crate) rule: Option<(String, Place)>,
+    /// The text of any `.rule` file that is embedded in the pattern's file.
+    pub(crate) definition: String,
+    /// Whether the file gives its cells a place, or only draws them.
+    pub(crate) is_placed: bool,
+    /// Whether a forum tag or a fence came before the pattern, so that another ends it.
+    pub(crate) is_in_markup: bool,
+    /// The width and height that an RLE header declares.
+    pub(crate) size: [Option<BigUint>; 2],
+    /// The highest state above 1, and where it first occurs.
+    pub(crate) highest: Option<(u8, Place)>,
+    pub(crate) warnings: Vec<String>,
+    /// The memory counted so far for text that is not cells.
+    text_bytes: usize,
+    has_lost_letters: bool,
+}
+
+impl FileInfo {
+    pub(crate) fn new(budget: Budget) -> FileInfo {
+        FileInfo {
+            budget,
+            ..FileInfo::default()
+        }
+    }
+
+    pub(crate) fn warn(&mut self, place: Place, message: impl std::fmt::Display) {
+        self.warnings
+            .push(format!("line {}: {message}", place.line));
+    }
+
+    /// Warns of the first line whose text is kept and has letters that could not be decoded.
+    pub(crate) fn check_letters(&mut self, line: &[u8], place: Place) {
+        if !self.has_lost_letters
+            && let Some(warning) = text::lost_letters(&text::string(line))
+        {
+            self.has_lost_letters = true;
+            self.warn(place, warning);
+        }
+    }
+
+    /// The highest state so far, or 1.
+    pub(crate) fn highest_state(&self) -> u8 {
+        self.highest.map_or(1, |(state, _)| state)
+    }
+
+    /// Counts text that is kept against the limits.
+    pub(crate) fn count_text(&mut self, bytes: usize) -> Result<()> {
+        self.text_bytes += bytes;
+        if self.text_bytes > MAX_TEXT_BYTES {
+            let limit = MAX_TEXT_BYTES >> 20;
+            return Err(Error::limit(format!(
+                "the comments take more than {limit} MiB"
+            )));
+        }
+        self.budget.check(self.text_bytes)
+    }
+
+    /// Counts a line that holds no cells against the limits.
+    pub(crate) fn count_line(&mut self, line: &[u8], place: Place) -> Result<()> {
+        self.count_text(line.len() + LINE_OVERHEAD)
+            .map_err(|e| place.locate(e))
+    }
+
+    /// Checks that there is memory to rebuild a tree. That holds the old tree and the new one, and
+    /// the builder's index, which is allowed as much again.
+    pub(crate) fn check_copy(&self, tree: &Tree) -> Result<()> {
+        self.budget.check(self.text_bytes + 3 * tree.bytes())
+    }
+
+    pub(crate) fn set_rule(&mut self, text: &[u8], place: Place) {
+        let text = text::string(text.trim_ascii());
+        if !text.is_empty() {
+            self.rule = Some((text, place));
+        }
+    }
+
+    pub(crate) fn set_generation(&mut self, text: &[u8], place: Place) -> Result<()> {
+        self.generation = parse_count(&text::string(text)).map_err(|e| place.locate(e))?;
+        Ok(())
+    }
+
+    /// Consumes a line of a header or a comment, and returns it with its place.
+    pub(crate) fn take_line(&mut self, source: &mut Source) -> Result<(Vec<u8>, Place)> {
+        let place = source.place(0);
+        let line = source.line()?.to_vec();
+        self.count_line(&line, place)?;
+        self.check_letters(&line, place);
+        source.consume(line.len());
+        Ok((line, place))
+    }
+
+    /// Keeps a comment, less the space that follows its tag.
+    pub(crate) fn comment(&mut self, text: &[u8]) {
+        let text = text.strip_prefix(b" ").unwrap_or(text).trim_ascii_end();
+        self.metadata.comments.push(text::string(text));
+    }
+
+    /// Keeps a comment, unless it is labelled as the name or the author.
+    pub(crate) fn labelled_comment(&mut self, text: &[u8]) {
+        let Metadata { name, author, .. } = &mut self.metadata;
+        for (label, field) in [("Name:", name), ("Author:", author)] {
+            if let Some(value) = strip_label(text, label).filter(|_| field.is_none()) {
+                let value = text::string(value.trim_ascii());
+                *field = Some(value).filter(|value| !value.is_empty());
+                return;
+            }
+        }
+        self.comment(text);
+    }
+
+    /// Keeps a `#` line as RLE and macrocell mean it: a name, an author or a comment.
+    pub(crate) fn tagged_comment(&mut self, line: &[u8]) {
+        let Metadata { name, author, .. } = &mut self.metadata;
+        let (field, text) = match tag(line) {
+            (b'N', text) => (name, text),
+            (b'O', text) => (author, text),
+            (b'C' | b'D', text) => return self.comment(text),
+            (b'@', text) => return self.define(text),
+            _ => return self.comment(&line[1..]),
+        };
+        match text.trim_ascii() {
+            [] => {}
+            text if field.is_none() => *field = Some(text::string(text)),
+            text => self.comment(text),
+        }
+    }
+
+    /// Adds a line to the rule's definition.
+    pub(crate) fn define(&mut self, line: &[u8]) {
+        self.definition += &text::string(line);
+        self.definition.push('\n');
+    }
+
+    /// Warns that another pattern starts with this line.
+    pub(crate) fn warn_of_another(&mut self, start: &[u8], place: Place) {
+        let start = quoted(start);
+        self.warn(
+            place,
+            format!("another pattern starts at {start}; only the first is read"),
+        );
+    }
+}

@@ -1,0 +1,137 @@
+//! Recognises JSON, and feeds it to the parser.
+
+use super::visitor::Parse;
+use crate::error::{Error, Result};
+use crate::format::common::evidence::Evidence;
+use crate::format::common::info::FileInfo;
+use crate::format::common::markup::{is_filler, lines};
+use crate::io::source::{Source, TOKEN_LOOKAHEAD};
+use crate::io::stream::read_error;
+use crate::io::text::{first_line, printable, quoted};
+use crate::tree::Tree;
+use serde_json::error::Category;
+use std::cell::Cell;
+use std::io;
+
+/// The longest string or number. The parser holds each whole, outside our count of memory, so this
+/// chosen bound limits how far it can pass the budget.
+const MAX_TOKEN_BYTES: usize = 4 << 20;
+
+/// How surely this text starts with JSON.
+pub(crate) fn evidence(text: &[u8]) -> Option<Evidence> {
+    let solid = lines(text)
+        .flatten()
+        .filter(|byte| !byte.is_ascii_whitespace());
+    // This is enough for the first cell of a matrix, or for any usual first key of an object.
+    let start: Vec<u8> = solid.take(80).copied().collect();
+    match &start[..] {
+        [b'[', b'[', b'0' | b'1' | b']', b',' | b']', ..] => Some(Evidence::Strong),
+        [b'[', b'[', cell @ ..] if cell.starts_with(b"true") || cell.starts_with(b"false") => {
+            Some(Evidence::Strong)
+        }
+        [b'{', b'"', key @ ..] if key.windows(2).any(|end| end == b"\":") => Some(Evidence::Strong),
+        // This is a script for LifeViewer, such as `[[ ZOOM 4 ]]`.
+        [b'[', b'[', b'A'..=b'Z', ..] => None,
+        [b'[', b'[' | b']', ..] | [b'{', b'"' | b'}', ..] => Some(Evidence::Weak),
+        _ => None,
+    }
+}
+
+pub(crate) fn read(source: &mut Source, info: &mut FileInfo) -> Result<Tree> {
+    let token_length = Cell::new(0);
+    let mut parse = Parse::new(info, source.place(0), &token_length);
+    let bytes = Bytes {
+        source,
+        is_lent: false,
+        token_length: &token_length,
+    };
+    if let Err(error) = parse.run(&mut serde_json::Deserializer::from_reader(bytes)) {
+        let error = parse.failure.unwrap_or_else(|| reword(error, source));
+        return Err(source.locate(error));
+    }
+    let Some((_, builder)) = parse.matrix else {
+        let message = "found an object without a matrix, expected an array of rows in it";
+        return Err(parse.start.error(message));
+    };
+    // The closing bracket was the last byte lent to the parser, and is still unread.
+    source.consume(1);
+    let rest = source.line()?;
+    if !is_filler(rest.strip_prefix(b";").unwrap_or(rest)) {
+        source.skip_margin()?;
+        return Err(source.unexpected(0, "nothing after the JSON value"));
+    }
+    source.skip_line()?;
+    source.skip_blank_lines()?;
+    if let [b'[', b'[' | b'\n' | b' ', ..] | [b'{', ..] = source.fill(TOKEN_LOOKAHEAD)? {
+        let place = source.place(0);
+        info.warn_of_another(first_line(source.rest()), place);
+        source.drain()?;
+    }
+    builder.finish()
+}
+
+/// The parser's error, worded like those of the other formats. The caller gives it its place.
+fn reword(error: serde_json::Error, source: &Source) -> Error {
+    let text = error.to_string();
+    let text = text
+        .rsplit_once(" at line ")
+        .map_or(&text[..], |(text, _)| text);
+    // The message can quote a string from the file, which can have any length.
+    let text = printable(&text.chars().take(200).collect::<String>());
+    let ours = match error.classify() {
+        Category::Io => return read_error(error.into()),
+        Category::Eof => Error::input("the JSON is cut off, expected it to close"),
+        Category::Data => Error::input(text),
+        _ if text.contains("recursion") => Error::limit("the JSON is nested more than 128 deep"),
+        _ => Error::input(format!(
+            "found {} in the JSON: {text}",
+            quoted(first_line(source.rest()))
+        )),
+    };
+    ours.caused_by(error)
+}
+
+/// Gives the source's bytes to the parser one at a time, without the margins of lines. A byte is
+/// consumed only when the next is asked for, so on an error the source is at the byte at fault.
+struct Bytes<'a, 's> {
+    source: &'a mut Source<'s>,
+    /// Whether the parser already has the source's next byte.
+    is_lent: bool,
+    /// The bytes since the last value. The parser holds a string whole, so this is limited.
+    token_length: &'a Cell<usize>,
+}
+
+impl Bytes<'_, '_> {
+    fn next(&mut self) -> Result<Option<u8>> {
+        if self.is_lent {
+            let ends_line = self.source.rest()[0] == b'\n';
+            self.source.consume(1);
+            if ends_line {
+                self.source.skip_margin()?;
+            }
+        }
+        self.token_length.update(|length| length + 1);
+        if self.token_length.get() > MAX_TOKEN_BYTES {
+            let limit = MAX_TOKEN_BYTES >> 20;
+            return Err(Error::limit(format!(
+                "a JSON value is longer than {limit} MiB"
+            )));
+        }
+        let byte = self.source.fill(1)?.first().copied();
+        self.is_lent = byte.is_some();
+        Ok(byte)
+    }
+}
+
+impl io::Read for Bytes<'_, '_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Some(first) = buffer.first_mut() else {
+            return Ok(0);
+        };
+        let byte = self.next().map_err(io::Error::other)?;
+        Ok(byte.map_or(0, |byte| {
+            *first = byte;
+            1
+        }))
+    }
+}

@@ -1,0 +1,119 @@
+//! From a file's text to its cells, and from those to a pattern under a rule.
+
+use super::epilogue::read_epilogue;
+use super::placement::place_on_grid;
+use super::rule_search::RuleSearch;
+use crate::error::{Error, Result};
+use crate::format::common::info::FileInfo;
+use crate::format::detect::detect;
+use crate::format::kind::Format;
+use crate::format::{apgcode, json, life, macrocell, mcell, picture, rle};
+use crate::io::source::{Place, Source};
+use crate::io::stream::Stream;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::tree::{Budget, Tree};
+
+/// A pattern that has been read, and what was learned on the way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The pattern, with its rule, generation and metadata.
+    pub pattern: Pattern,
+    /// The format that it was in.
+    pub format: Format,
+    /// Whatever was skipped, dropped or assumed, in words for the user.
+    pub warnings: Vec<String>,
+}
+
+/// All that a file holds, before its rule is known.
+pub(super) struct Contents {
+    format: Format,
+    tree: Tree,
+    /// The letters that an RLE body uses, whose meaning can depend on the rule.
+    letters: Option<rle::Letters>,
+    pub(super) info: FileInfo,
+}
+
+impl Contents {
+    pub(super) fn read(stream: Stream, budget: Budget) -> Result<Contents> {
+        let (source, mut info) = (&mut Source::new(stream)?, FileInfo::new(budget));
+        let (format, preamble) = detect(source, &mut info)?;
+        let mut letters = None;
+        let tree = match format {
+            Format::Rle => rle::read(source, preamble, &mut info).map(|(tree, used)| {
+                letters = Some(used);
+                tree
+            }),
+            Format::Text | Format::Cells => picture::read(source, format, preamble, &mut info),
+            Format::Life105 | Format::Life106 => life::read(source, preamble, &mut info),
+            Format::Macrocell => macrocell::read(source, preamble, &mut info),
+            Format::Json => json::read(source, &mut info),
+            Format::MCell => mcell::read(source, preamble, &mut info),
+            Format::Apgcode => apgcode::read(source, &mut info),
+        }?;
+        read_epilogue(source, &mut info)?;
+        Ok(Contents {
+            format,
+            tree,
+            letters,
+            info,
+        })
+    }
+
+    /// The pattern under the file's own rule, or under `replacement` if there is one.
+    pub(super) fn into_pattern(
+        self,
+        replacement: Option<&str>,
+        mut search: RuleSearch,
+    ) -> Result<Loaded> {
+        let Contents {
+            format,
+            mut tree,
+            letters,
+            mut info,
+        } = self;
+        let (own, rule) = match (info.rule.take(), replacement) {
+            // A rule that is replaced need not be known, so no file is looked for.
+            (written, Some(text)) => {
+                let own = written.and_then(|(text, _)| text.parse().ok());
+                (own, search.resolve(text, &mut info)?)
+            }
+            (Some((text, place)), None) => {
+                let rule = search.resolve(&text, &mut info);
+                let rule = rule.map_err(|error| locate(error, Some(place)))?;
+                (Some(rule.clone()), rule)
+            }
+            (None, None) => (None, Rule::life()),
+        };
+        let written_for = own.as_ref().unwrap_or(&rule);
+        if let Some(letters) =
+            letters.filter(|_| written_for.states() == 2 && info.highest.is_some())
+        {
+            info.check_copy(&tree)?;
+            tree = letters.two_state_reading(&tree, &mut info).unwrap_or(tree);
+        }
+        let tree = place_on_grid(tree, own.as_ref(), &rule, &mut info)?;
+        let pattern = Pattern::from_tree(tree)
+            .with_rule(written_for.clone())
+            .with_generation(info.generation);
+        let converted = pattern.convert_rule(rule);
+        let (mut pattern, note) =
+            converted.map_err(|error| locate(error, info.highest.map(|(_, place)| place)))?;
+        *pattern.metadata_mut() = info.metadata;
+        info.warnings.extend(note);
+        Ok(Loaded {
+            pattern,
+            format,
+            warnings: info.warnings,
+        })
+    }
+}
+
+/// Gives an error a place in the pattern's file, unless it is about another file.
+fn locate(error: Error, place: Option<Place>) -> Error {
+    match place {
+        Some(place) if error.file().is_none() => place.locate(error),
+        _ => error,
+    }
+}

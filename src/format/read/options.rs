@@ -1,0 +1,200 @@
+//! The public ways to read a pattern, which open its file, stream or zip.
+
+use super::contents::{Contents, Loaded};
+use super::member::pick;
+use super::rule_search::RuleSearch;
+use crate::error::{Error, Result};
+use crate::io::gzip::decompressed;
+use crate::io::stream::{Stream, peek, read_at_most};
+use crate::io::text::printable;
+use crate::io::zip::{Archive, Member, is_zip};
+use crate::pattern::Pattern;
+use crate::tree::Budget;
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+/// The largest zip that is read from a stream. A zip's directory is at its end, so such a zip must
+/// be held whole, and this chosen bound limits that when the caller sets no limit on memory.
+const MAX_STREAMED_ZIP: u64 = 256 << 20;
+
+/// How to read a pattern. [`Pattern::load`] and [`str::parse`] use the defaults.
+///
+/// The format is found from the content, through any gzip or zip.
+///
+/// ```
+/// use hashlife::{Format, ReadOptions};
+///
+/// let loaded = ReadOptions::new().rule("HighLife").parse("x = 3, y = 1\n3o")?;
+/// assert_eq!(loaded.format, Format::Rle);
+/// assert_eq!(loaded.pattern.rule().to_string(), "B36/S23");
+/// assert!(loaded.warnings[0].contains("no closing '!'"));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    rule: Option<String>,
+    rule_dirs: Vec<PathBuf>,
+    member: Option<String>,
+    memory: Option<u64>,
+}
+
+impl ReadOptions {
+    /// The file's own rule, no folder of rules, and no limit on memory.
+    pub fn new() -> ReadOptions {
+        ReadOptions::default()
+    }
+
+    /// Uses this rule in place of the file's own, which then need not be known. The cells change
+    /// as [`Pattern::convert_rule`] says.
+    #[must_use]
+    pub fn rule(mut self, rule: impl Into<String>) -> ReadOptions {
+        self.rule = Some(rule.into());
+        self
+    }
+
+    /// Adds a folder of `.rule` files. A rule that is not built in is looked for inside the
+    /// pattern's file, then in its zip, then beside it, and then in these folders in order.
+    #[must_use]
+    pub fn rule_dir(mut self, folder: impl Into<PathBuf>) -> ReadOptions {
+        self.rule_dirs.push(folder.into());
+        self
+    }
+
+    /// Picks the pattern in a zip that holds several. Its folder can be left out.
+    #[must_use]
+    pub fn member(mut self, name: impl Into<String>) -> ReadOptions {
+        self.member = Some(name.into());
+        self
+    }
+
+    /// Stops with an [`ErrorKind::Memory`](crate::ErrorKind::Memory) error where reading would
+    /// take more than about this many bytes.
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> ReadOptions {
+        self.memory = Some(bytes);
+        self
+    }
+
+    /// Reads a file.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        let load = || {
+            let file = File::open(path)?;
+            let is_regular = file.metadata()?.is_file();
+            let (start, stream) = peek(Box::new(&file))?;
+            if is_zip(&start) && is_regular {
+                let archive = Archive::new(file.try_clone()?)?;
+                return self.read_zip(archive, &name, path.parent(), self.budget());
+            }
+            self.read_stream(stream, &name, path.parent())
+        };
+        load().map_err(|error| error.in_file(&name[..]))
+    }
+
+    /// Reads a stream to its end. Errors call it `name`.
+    pub fn read(&self, reader: impl Read, name: &str) -> Result<Loaded> {
+        let loaded = self.read_stream(Box::new(reader), name, None);
+        loaded.map_err(|error| error.in_file(name))
+    }
+
+    /// Reads some text.
+    pub fn parse(&self, text: &str) -> Result<Loaded> {
+        self.read_stream(Box::new(text.as_bytes()), "the text", None)
+    }
+
+    fn budget(&self) -> Budget {
+        self.memory.map(Budget).unwrap_or_default()
+    }
+
+    fn read_stream(&self, stream: Stream, name: &str, folder: Option<&Path>) -> Result<Loaded> {
+        let budget = self.budget();
+        let (start, stream) = decompressed(stream)?;
+        if !is_zip(&start) {
+            let mut contents = Contents::read(stream, budget)?;
+            if self.member.is_some() {
+                let warning = "this is not a zip, so no member was picked";
+                contents.info.warnings.push(warning.to_owned());
+            }
+            return self.finish(contents, name, None, folder);
+        }
+        let bytes = read_at_most(stream, budget.0.min(MAX_STREAMED_ZIP) + 1)?;
+        if bytes.len() as u64 > MAX_STREAMED_ZIP {
+            let limit = MAX_STREAMED_ZIP >> 20;
+            return Err(Error::limit(format!(
+                "a zip of more than {limit} MiB must be a plain file"
+            )));
+        }
+        budget.check(bytes.len())?;
+        let left = Budget(budget.0 - bytes.len() as u64);
+        self.read_zip(Archive::new(Cursor::new(bytes))?, name, folder, left)
+    }
+
+    fn read_zip(
+        &self,
+        mut archive: Archive,
+        name: &str,
+        folder: Option<&Path>,
+        budget: Budget,
+    ) -> Result<Loaded> {
+        let member = pick(&mut archive, self.member.as_deref(), budget)?;
+        let name = format!("{name}/{}", printable(&member.path));
+        let contents = archive
+            .open(&member)
+            .and_then(|stream| Contents::read(stream, budget));
+        let loaded = contents
+            .and_then(|contents| self.finish(contents, &name, Some((archive, member)), folder));
+        loaded.map_err(|error| error.in_file(name))
+    }
+
+    /// Gives the cells their rule. The other arguments say where the pattern came from.
+    fn finish(
+        &self,
+        contents: Contents,
+        origin: &str,
+        archive: Option<(Archive, Member)>,
+        folder: Option<&Path>,
+    ) -> Result<Loaded> {
+        let rule_dirs = self.rule_dirs.iter().map(PathBuf::as_path);
+        let folders = folder.into_iter().chain(rule_dirs).collect();
+        contents.into_pattern(
+            self.rule.as_deref(),
+            RuleSearch {
+                origin,
+                archive,
+                folders,
+            },
+        )
+    }
+}
+
+impl Pattern {
+    /// Reads a file in any format. [`ReadOptions`] also gives the warnings.
+    pub fn load(path: impl AsRef<Path>) -> Result<Pattern> {
+        Ok(ReadOptions::new().load(path)?.pattern)
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    /// Reads text in any format.
+    ///
+    /// ```
+    /// use hashlife::Pattern;
+    ///
+    /// let drawn: Pattern = "
+    ///     -X-
+    ///     --X
+    ///     XXX"
+    /// .parse()?;
+    /// assert_eq!(drawn, "bo$2bo$3o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    fn from_str(text: &str) -> Result<Pattern> {
+        Ok(ReadOptions::new().parse(text)?.pattern)
+    }
+}

@@ -1,0 +1,64 @@
+//! Puts the cells that have been read on a bounded grid.
+
+use crate::error::Result;
+use crate::format::common::info::FileInfo;
+use crate::geometry::Point;
+use crate::rule::{Grid, Rule};
+use crate::tree::Tree;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+/// Centres the cells if the file gives them no position, and drops any that are then off the grid
+/// of `rule`. `own` is the rule that the file names, if that is known.
+pub(super) fn place_on_grid(
+    mut tree: Tree,
+    own: Option<&Rule>,
+    rule: &Rule,
+    info: &mut FileInfo,
+) -> Result<Tree> {
+    if !info.is_placed {
+        // An RLE header that has both a size and a grid always centres the cells, as in Golly.
+        // Otherwise they move only if they would be off the grid where they are.
+        let own_grid = own.and_then(Rule::grid).filter(|_| info.size[0].is_some());
+        if let Some(grid) = own_grid.or(rule.grid().filter(|grid| !holds(grid, &tree))) {
+            info.check_copy(&tree)?;
+            tree = tree.shifted(&first_cell(grid, &tree, &info.size));
+        }
+    }
+    if let Some(grid) = rule.grid().filter(|grid| !holds(grid, &tree)) {
+        info.check_copy(&tree)?;
+        let before = tree.population();
+        tree = grid.clip(&tree);
+        let lost = before - tree.population();
+        info.warnings.push(format!(
+            "dropped the cells outside the grid {grid}: {lost} of them"
+        ));
+    }
+    Ok(tree)
+}
+
+/// Whether every cell is on the grid.
+fn holds(grid: &Grid, tree: &Tree) -> bool {
+    tree.bounds()
+        .is_none_or(|bounds| grid.overlap(&bounds) == Some(bounds))
+}
+
+/// Where a picture's first cell goes on a grid: as Golly has it, the declared size is centred,
+/// or else put in the corner. Without a declared size, the cells' own is used.
+fn first_cell(grid: &Grid, tree: &Tree, declared: &[Option<BigUint>; 2]) -> Point {
+    let drawn = tree
+        .bounds()
+        .map(|bounds| [bounds.right(), bounds.bottom()].map(|last| last + 1u32));
+    let size = |axis: usize| match &declared[axis] {
+        Some(size) => size.to_u32(),
+        None => drawn.as_ref()?[axis].to_u32(),
+    };
+    let sides = [grid.width(), grid.height()];
+    let fitting = |axis: usize| {
+        size(axis).filter(|&size| size > 0 && sides[axis].is_none_or(|side| size <= side))
+    };
+    let (width, height) = fitting(0)
+        .zip(fitting(1))
+        .unwrap_or((sides[0].unwrap_or(0), sides[1].unwrap_or(0)));
+    Point::new(-i64::from(width / 2), -i64::from(height / 2))
+}

@@ -1,0 +1,157 @@
+//! Reads the comments and the header of an RLE file, and then hands over to its body.
+
+use super::body;
+use super::header::{key, rule_length, value};
+use super::letters::Letters;
+use crate::error::Result;
+use crate::format::common::comments::{is_rule, tag};
+use crate::format::common::info::{FileInfo, Preamble};
+use crate::format::common::numbers::{natural, pair, point};
+use crate::geometry::Point;
+use crate::io::source::{LINE_LOOKAHEAD, LOOKAHEAD, Place, Source};
+use crate::io::text::{first_line, quoted, strip_label};
+use crate::tree::Tree;
+use nom::bytes::complete::take_until;
+use nom::character::complete::{char, satisfy, space0};
+use nom::combinator::not;
+use nom::sequence::terminated;
+use nom::{IResult, Parser};
+
+/// The places that comments give to the body's first cell.
+#[derive(Default)]
+struct Offsets {
+    /// From `#CXRLE`, which wins.
+    extended: Option<Point>,
+    /// From `#P` or `#R`.
+    old: Option<Point>,
+}
+
+/// Reads a pattern up to its `!`. Returns its cells and the letters that they were spelled with.
+pub(crate) fn read(
+    source: &mut Source,
+    preamble: Preamble,
+    info: &mut FileInfo,
+) -> Result<(Tree, Letters)> {
+    let mut offsets = Offsets::default();
+    for (line, place) in preamble.comments {
+        comment(&line, place, info, &mut offsets)?;
+    }
+    let mut header_rule = None;
+    while source.skip_blank_lines()?.is_some() {
+        let start = first_line(source.fill(LINE_LOOKAHEAD)?);
+        if start[0] == b'#' {
+            let (line, place) = info.take_line(source)?;
+            comment(&line, place, info, &mut offsets)?;
+        } else if let Ok((_, name)) = key(start) {
+            // A second width belongs to the header of another pattern.
+            if name.eq_ignore_ascii_case(b"x") && info.size[0].is_some() {
+                break;
+            }
+            field(source, info, &mut header_rule)?;
+        } else if matches!(start[0], b',' | b';') {
+            source.consume(1);
+        } else {
+            break;
+        }
+    }
+    if let Some((rule, place)) = header_rule {
+        info.set_rule(&rule, place);
+    }
+    let origin = offsets.extended.or(offsets.old);
+    info.is_placed = origin.is_some();
+    body::read(source, &origin.unwrap_or_default(), info)
+}
+
+fn comment(line: &[u8], place: Place, info: &mut FileInfo, offsets: &mut Offsets) -> Result<()> {
+    let located = |error| place.locate(error);
+    if let Some(fields) = strip_label(line, "#CXRLE") {
+        return extension(fields, place, info, offsets);
+    }
+    match tag(line) {
+        (b'P' | b'R', text) if let Ok((_, at)) = pair(text) => {
+            offsets.old = Some(point(at).map_err(located)?);
+        }
+        (b'R', text) if line[1] == b'r' || is_rule(text) => info.set_rule(text, place),
+        _ if line[0] == b'!' => info.labelled_comment(&line[1..]),
+        _ => info.tagged_comment(line),
+    }
+    Ok(())
+}
+
+/// The text up to the next `=` of a `#CXRLE` line, which ends in a key.
+fn extension_key(text: &[u8]) -> IResult<&[u8], &[u8]> {
+    terminated(take_until("="), (char('='), space0)).parse(text)
+}
+
+/// Reads the fields of a `#CXRLE` line.
+fn extension(
+    mut text: &[u8],
+    place: Place,
+    info: &mut FileInfo,
+    offsets: &mut Offsets,
+) -> Result<()> {
+    while let Ok((rest, name)) = extension_key(text) {
+        let name = name.trim_ascii_end().to_ascii_lowercase();
+        text = rest;
+        if name.ends_with(b"pos") {
+            let more = satisfy(|c| c.is_ascii_graphic() && c != ',');
+            let Ok((_, at)) = terminated(pair, not(more)).parse(text) else {
+                let found = quoted(text);
+                return Err(place.error(format!("found {found} after Pos=, expected X,Y")));
+            };
+            offsets.extended = Some(point(at).map_err(|error| place.locate(error))?);
+        } else if name.ends_with(b"gen") {
+            let count = text.split(u8::is_ascii_whitespace).next().unwrap_or(text);
+            info.set_generation(count.strip_suffix(b",").unwrap_or(count), place)?;
+        }
+    }
+    Ok(())
+}
+
+/// Reads one `key = value` of a header.
+fn field(
+    source: &mut Source,
+    info: &mut FileInfo,
+    rule: &mut Option<(Vec<u8>, Place)>,
+) -> Result<()> {
+    let line = first_line(source.fill(LOOKAHEAD / 2)?);
+    let Ok((text, name)) = key(line) else {
+        return Ok(());
+    };
+    let (name, start) = (name.to_ascii_lowercase(), line.len() - text.len());
+    let length = match &name[..] {
+        b"rule" | b"rules" | b"r" => rule_length(text),
+        _ => value(text).map_or(0, |(_, value)| value.len()),
+    };
+    let value = text[..length].to_vec();
+    let place = source.place(start);
+    info.count_line(&value, place)?;
+    let size = || {
+        value
+            .iter()
+            .all(u8::is_ascii_digit)
+            .then(|| natural(&value).ok())
+            .flatten()
+    };
+    match &name[..] {
+        b"x" | b"y" if value.iter().any(|byte| b"$!".contains(byte)) => {
+            return Err(source.unexpected(start, "a size, and the cells on a line of their own"));
+        }
+        b"x" => info.size[0] = Some(size().unwrap_or_default()),
+        b"y" => info.size[1] = size(),
+        b"rule" | b"rules" | b"r" => {
+            let remark = value
+                .windows(2)
+                .position(|pair| matches!(pair, b" (" | b" #"));
+            let text = value[..remark.unwrap_or(length)].trim_ascii_end();
+            let text = text
+                .strip_suffix(b",")
+                .or(text.strip_suffix(b";"))
+                .unwrap_or(text);
+            *rule = Some((text.to_vec(), place));
+        }
+        _ => {}
+    }
+    source.consume(start + length);
+    Ok(())
+}
