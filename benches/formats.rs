@@ -18,7 +18,7 @@ use std::{env, fs};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// A job is run up to three times, but not again once it has taken this long.
-const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_REPEAT_TIME: Duration = Duration::from_secs(3);
 
 fn main() -> Result<()> {
     let words: Vec<String> = env::args()
@@ -140,7 +140,7 @@ fn bgolly(input: &Path, output: Option<&Path>) -> Command {
 /// The least time that a command takes, in seconds, and what it prints.
 fn best(command: &mut Command) -> Result<(f64, String)> {
     let (first_start, mut least, mut printed) = (Instant::now(), f64::INFINITY, Vec::new());
-    for _ in (0..3).take_while(|_| first_start.elapsed() < PATIENCE) {
+    for _ in (0..3).take_while(|_| first_start.elapsed() < MAX_REPEAT_TIME) {
         let start = Instant::now();
         let output = command.output()?;
         if !output.status.success() {

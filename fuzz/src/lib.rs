@@ -2,7 +2,8 @@
 
 use hashlife::{ErrorKind, Format, Pattern, ReadOptions, WriteOptions};
 
-/// The most that is written before a format is given up as too large to try.
+/// The most that is written before a format is given up as too large to try. It is a chosen
+/// bound, which keeps each trial quick.
 const OUTPUT_BYTES: usize = 1 << 15;
 
 /// Reads these bytes after a fixed start, which steers them to one format's parser.
@@ -29,12 +30,12 @@ pub fn check_file(start: &[u8], rest: &[u8]) {
 
 fn check_round_trip(pattern: &Pattern, format: Format) {
     let mut buffer = [0; OUTPUT_BYTES];
-    let mut room = &mut buffer[..];
+    let mut unfilled = &mut buffer[..];
     let options = WriteOptions::new().format(format).memory(16 << 20);
-    let Ok(warnings) = options.write(pattern, &mut room) else {
+    let Ok(warnings) = options.write(pattern, &mut unfilled) else {
         return;
     };
-    let length = OUTPUT_BYTES - room.len();
+    let length = OUTPUT_BYTES - unfilled.len();
     let again = ReadOptions::new()
         .read(&buffer[..length], "output")
         .unwrap()

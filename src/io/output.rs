@@ -1,6 +1,10 @@
 //! Files that are replaced whole or not at all.
+//!
+//! The `atomic-write-file` crate would refuse saves that work here: to a name of 248 bytes or more,
+//! into a folder that can be written but not listed, and where a folder cannot be synced. It also
+//! replaces symbolic links and devices, where this writes through them.
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 use std::fs::{self, File, OpenOptions};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -76,6 +80,8 @@ fn target(path: &Path) -> io::Result<Target> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         let folder = fs::canonicalize(folder_of(&path))?;
+        // Links such as `/dev/stdout` lead here. Replacing the file behind one would cut off
+        // whoever has it open.
         if folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev")) {
             return Ok(Target::Stream);
         }
@@ -88,7 +94,7 @@ fn target(path: &Path) -> io::Result<Target> {
 }
 
 /// A new, empty file that can take the place of this one.
-fn stand_in(destination: PathBuf) -> io::Result<(File, Temporary)> {
+fn create_temporary(destination: PathBuf) -> io::Result<(File, Temporary)> {
     // Renaming would replace even a file that is protected from writing.
     let old = match OpenOptions::new().write(true).open(&destination) {
         Ok(old) => Some(old.metadata()?),
@@ -107,11 +113,26 @@ fn stand_in(destination: PathBuf) -> io::Result<(File, Temporary)> {
 }
 
 fn cannot_write(cause: io::Error, name: impl Into<String>) -> Error {
-    Error::from(io::Error::new(
-        cause.kind(),
-        format!("cannot be written: {cause}"),
-    ))
-    .in_file(name)
+    let message = format!("cannot be written: {cause}");
+    Error::new(crate::error::ErrorKind::Io, message)
+        .caused_by(cause)
+        .in_file(name)
+}
+
+/// Makes a change of name in this folder last. That is skipped where a folder cannot be opened, as
+/// on Windows, or cannot be synced.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder).map(|folder| folder.sync_all()) {
+        Ok(Err(cause))
+            if !matches!(
+                cause.kind(),
+                ErrorKind::InvalidInput | ErrorKind::Unsupported
+            ) =>
+        {
+            Err(cause)
+        }
+        _ => Ok(()),
+    }
 }
 
 impl OutputFile {
@@ -120,7 +141,7 @@ impl OutputFile {
     pub fn check(path: impl AsRef<Path>) -> Result<()> {
         let check = || match target(path.as_ref())? {
             Target::Stream => Ok(()),
-            Target::File(destination) => stand_in(destination).map(drop),
+            Target::File(destination) => create_temporary(destination).map(drop),
         };
         check().map_err(|cause| cannot_write(cause, path.as_ref().display().to_string()))
     }
@@ -130,7 +151,9 @@ impl OutputFile {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         let open = || match target(path)? {
             Target::Stream => Ok((OpenOptions::new().append(true).open(path)?, None)),
-            Target::File(destination) => stand_in(destination).map(|(file, at)| (file, Some(at))),
+            Target::File(destination) => {
+                create_temporary(destination).map(|(file, at)| (file, Some(at)))
+            }
         };
         let (file, temporary) = open().map_err(|cause| cannot_write(cause, &name[..]))?;
         Ok(OutputFile {
@@ -155,18 +178,7 @@ impl OutputFile {
             file.sync_all()?;
             drop(file);
             fs::rename(path, destination)?;
-            // The new name lasts once its folder is synced, on systems that can open a folder.
-            match File::open(folder_of(destination)).map(|folder| folder.sync_all()) {
-                Ok(Err(cause))
-                    if !matches!(
-                        cause.kind(),
-                        ErrorKind::InvalidInput | ErrorKind::Unsupported
-                    ) =>
-                {
-                    Err(cause)
-                }
-                _ => Ok(()),
-            }
+            sync_folder(folder_of(destination))
         };
         commit().map_err(|cause| cannot_write(cause, name))
     }

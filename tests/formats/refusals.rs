@@ -1,7 +1,8 @@
 //! Bad files: each is refused, with its place and its cause.
 
-use crate::{SAMPLE_RLE, refusal, sample, write};
+use crate::{SAMPLE_RLE, gzip, refusal, sample, write};
 use hashlife::{ErrorKind, Format, Pattern};
+use std::error::Error;
 
 fn messages(files: &[&str]) -> String {
     let message = |file: &&str| {
@@ -90,6 +91,8 @@ fn pictures_and_lists() {
         "#Life 1.05\n#P 1 1\n.*x\n",
         "#MCell\n#L 2A$3\n",
         "#MCell\n#L 2o\n",
+        "#MCell\n#L 2b$A\n",
+        "#MCell\n#L jP\n",
         "#MCell\n#BOARD big\n#L A\n",
         "yl144_1_16_0123abcd",
         "xp2_7y",
@@ -176,6 +179,18 @@ fn an_rle_file_that_stops_before_its_last_row_is_cut_off() {
     for length in body..=last_row {
         assert!(refusal(&SAMPLE_RLE[..length]).message().contains("cut off"));
     }
+}
+
+#[test]
+fn the_error_of_a_decoder_is_kept_as_the_source() {
+    let source_is = |file: &[u8], is: fn(&(dyn Error + 'static)) -> bool| {
+        assert!(refusal(file).source().is_some_and(is), "{}", refusal(file));
+    };
+    source_is(&gzip(SAMPLE_RLE)[..20], |source| {
+        source.is::<std::io::Error>()
+    });
+    source_is(b"PK\x03\x04", |source| source.is::<zip::result::ZipError>());
+    source_is(b"[[0, 1] [1]]", |source| source.is::<serde_json::Error>());
 }
 
 #[test]

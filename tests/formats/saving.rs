@@ -68,6 +68,30 @@ fn an_old_file_stays_until_the_new_one_is_whole() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_name_can_be_as_long_as_the_system_allows() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a".repeat(251) + ".rle");
+    sample().save(&path).unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), SAMPLE_RLE);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failure_keeps_the_error_of_the_system() {
+    let error = sample().save("no/such/folder.rle").unwrap_err();
+    let source = std::error::Error::source(&error).unwrap();
+    let code = source
+        .downcast_ref::<std::io::Error>()
+        .unwrap()
+        .raw_os_error();
+    assert_eq!(
+        (code, error.io_kind()),
+        (Some(2), Some(std::io::ErrorKind::NotFound))
+    );
+}
+
+#[test]
 fn a_stream_that_fails_is_reported() {
     for gzip in [false, true] {
         let error = WriteOptions::new()
