@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-/// The memory to assume where the system does not say.
+/// The memory to assume where the system does not say. It is all that 32-bit WebAssembly can have.
 const ASSUMED_MEMORY: u64 = 4 << 30;
 
 /// The default memory limit in bytes: half of what the machine or container allows.
@@ -32,6 +32,10 @@ fn allowed_memory() -> Option<u64> {
 
 /// The least of the machine's memory, the limits of this process's control group and all above
 /// it, and its limit on address space.
+///
+/// `sysinfo` is not used here. It does not report the limit on address space, which `ulimit -v`
+/// sets. It also reads much else to find a control group, which made `hashlife run gosper --gens
+/// 1e9` take 0.5 ms longer, or about 5%.
 #[cfg_attr(
     any(target_os = "macos", target_os = "freebsd", windows),
     allow(dead_code)

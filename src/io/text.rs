@@ -30,8 +30,10 @@ pub(crate) fn string(bytes: &[u8]) -> String {
 
 /// The warning for a string that has lost letters on its way from a file, if it has.
 pub(crate) fn lost_letters(text: &str) -> Option<&'static str> {
-    text.contains(char::REPLACEMENT_CHARACTER)
-        .then_some("letters that are not UTF-8 were replaced with \u{fffd}; save the file as UTF-8 to keep them")
+    text.contains(char::REPLACEMENT_CHARACTER).then_some(
+        "letters that are not UTF-8 were replaced with \u{fffd}; save the file as UTF-8 to keep \
+         them",
+    )
 }
 
 /// The text up to the first line end.

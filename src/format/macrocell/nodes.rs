@@ -8,7 +8,7 @@ use crate::tree::{Budget, EMPTY, Id, LEAF_LEVEL, MAX_LEVEL, NodeList, Plane, Qua
 /// A line of the file, packed as its level, whether another line uses it, and its value.
 ///
 /// The value is 0 for empty space. Otherwise it is four states at level 1, an index into `quads`
-/// at levels 2 and 4, an index into `tiles` at level 3, and an id in the [`NodeList`] from there up.
+/// at levels 2 and 4, an index into `tiles` at level 3, and an id in the [`NodeList`] above.
 #[derive(Clone, Copy)]
 struct Node {
     level_and_use: u32,

@@ -148,7 +148,7 @@ impl Reader {
             } else {
                 1
             };
-            // Whether there is a blank before this run of marks, and whether there is one inside it.
+            // Whether there is a blank before this run of marks, and whether there is one in it.
             let gaps = [
                 (!is_first).then_some(after_blank),
                 (count > 1).then_some(false),

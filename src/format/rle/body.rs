@@ -161,7 +161,7 @@ fn skip_to_token(source: &mut Source, info: &mut FileInfo) -> Result<bool> {
 }
 
 /// The count that starts some text, or 1 if there is none, and the text after it, which is not
-/// empty. It is `None` if the count is 0, has over 18 digits, or may go on past the end of the text.
+/// empty. It is `None` if the count is 0, has over 18 digits, or may go on past the text.
 #[inline(always)]
 fn short_count(text: &[u8]) -> Option<(u64, &[u8])> {
     // Whether a count has no digits, one or two is unpredictable, so it is found without a branch.
