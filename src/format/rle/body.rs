@@ -79,7 +79,8 @@ impl Body<'_, '_> {
     /// letter or a state that is new, with a huge count, or that is split or damaged.
     ///
     /// Nearly every run of a large file is read here. The loop is written by hand for the "RLE to
-    /// macrocell" row of `benches/formats.rs`.
+    /// macrocell" row of `benches/formats.rs`: without it, the Caterpillar takes seven times as
+    /// long to load.
     fn fast_runs(&mut self) -> Result<()> {
         let (text, highest) = (self.source.rest(), self.info.highest_state());
         let mut rest = text;

@@ -62,7 +62,8 @@ impl Body<'_, '_> {
         match count.to_u64() {
             Some(count @ ..100) => {
                 // Nearly every count has no digits, one or two, in an order that a branch cannot
-                // predict. Choosing without one shows in the "macrocell to RLE" benchmark.
+                // predict. With `itoa` for these too, converting the Caterpillar from macrocell to
+                // RLE takes 5 to 13% longer.
                 let (tens, ones) = (b'0' + count as u8 / 10, b'0' + count as u8 % 10);
                 let length = usize::from(count > 1) + usize::from(count > 9);
                 self.start_run(length + N)?;
