@@ -16,6 +16,28 @@ use num_traits::{Pow, ToPrimitive, Zero};
 /// within what is built in a moment.
 pub(crate) const MAX_BITS: u64 = 1 << 16;
 
+/// A count as the caller gave it, which may have been negative. A builder's method has no way to
+/// fail, so it keeps one of these for the call that does the work to refuse.
+#[derive(Clone, Debug)]
+pub(crate) struct Count(Option<BigUint>);
+
+impl Count {
+    pub(crate) fn new(count: impl TryInto<BigUint>) -> Count {
+        Count(count.try_into().ok())
+    }
+
+    /// The count, unless it was negative. The error then starts with `what`, such as "a period".
+    pub(crate) fn get(&self, what: &str) -> Result<&BigUint> {
+        let negative = || Error::input(format!("{what} cannot be negative"));
+        self.0.as_ref().ok_or_else(negative)
+    }
+
+    /// The count as a number of generations, unless it was negative.
+    pub(crate) fn generations(&self) -> Result<&BigUint> {
+        self.get("a count of generations")
+    }
+}
+
 /// Reads a whole number: `1000`, `1_000`, `1,000`, `1e9`, `2.5e6`, `2^60` or `10^100`.
 ///
 /// No floating point is involved. A number of 2^65536 or more is an

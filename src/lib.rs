@@ -60,7 +60,6 @@
 //! With `default-features = false`, the command and its dependencies are not built.
 
 pub mod analysis;
-mod argument;
 mod cancel;
 pub mod catalog;
 mod checkpoint;
@@ -94,6 +93,13 @@ pub use pattern::{Metadata, Pattern};
 pub use rule::{Grid, Rule, RuleFile, Topology};
 pub use tree::Cells;
 pub use universe::{Progress, Universe, UniverseBuilder};
+
+// The engine's own tests share the naive engine in `tests/reference`, which names this crate.
+#[cfg(test)]
+extern crate self as hashlife;
+#[cfg(test)]
+#[path = "../tests/reference/mod.rs"]
+mod reference;
 
 /// Runs the README's example with the tests.
 #[cfg(doctest)]

@@ -1,7 +1,7 @@
 //! A pattern being run, with the memo that makes later steps cheap.
 
 use crate::cancel::CancelToken;
-use crate::count::MAX_BITS;
+use crate::count::{Count, MAX_BITS};
 use crate::engine::{Driver, Run};
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
@@ -172,8 +172,7 @@ impl Universe {
         generations: impl TryInto<BigUint>,
         mut report: impl FnMut(&Progress<'_>) -> ControlFlow<()>,
     ) -> Result<()> {
-        let negative = |_| Error::input("a count of generations cannot be negative");
-        let count: BigUint = generations.try_into().map_err(negative)?;
+        let count = Count::new(generations).generations()?.clone();
         if (&self.generation + &count).bits() > MAX_BITS {
             return Err(Error::limit(format!(
                 "the generation would be past the limit of 2^{MAX_BITS}"

@@ -2,7 +2,7 @@
 
 use super::progress::Callback;
 use super::runner::Runner;
-use crate::argument::Count;
+use crate::count::Count;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::universe::UniverseBuilder;

@@ -1,7 +1,7 @@
 //! Chooses the frames and the camera of an animation, so that a periodic pattern loops.
 
 use crate::analysis::{Analyzer, Cycle};
-use crate::argument::Count;
+use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::render::Camera;

@@ -2,7 +2,7 @@
 
 use super::worker::{Snapshot, Worker};
 use crate::analysis::Sample;
-use crate::argument::Count;
+use crate::count::Count;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::universe::UniverseBuilder;

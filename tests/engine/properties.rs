@@ -112,21 +112,6 @@ proptest! {
         world.advance(count);
         world.assert_matches(&universe.pattern());
     }
-
-    /// These runs are too long for the reference, which vouches for the plain universe above.
-    #[test]
-    fn threads_and_collection_change_nothing(
-        world in unbounded(law(), 16),
-        count in 200..330u64,
-        threads in 1..=17usize,
-    ) {
-        let run = |threads: usize, memory: u64| {
-            let mut universe = Universe::builder().threads(threads).memory(memory).build(&world.pattern())?;
-            universe.advance(count).map(|()| universe.pattern())
-        };
-        let planes = u64::from((world.law.states - 1).ilog2() + 1);
-        assert_eq!(run(threads, TINY_MEMORY * planes)?, run(1, 1 << 30)?);
-    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Population and bounds over time, and the power of time that the population follows.
 
 use super::spacing::{Spacing, log10};
-use crate::argument::Count;
+use crate::count::Count;
 use crate::error::{Error, Result};
 use crate::geometry::Rect;
 use crate::pattern::Pattern;

@@ -17,7 +17,7 @@ const MAX_TAGS: usize = 2 << 16;
 /// A jump that needs more collections than this is taken to be losing the results that it needs.
 /// It is a chosen bound: a lower one gives up on jumps that would end, and a higher one wastes
 /// more time on those that would not.
-const MAX_COLLECTIONS: u32 = 64;
+const MAX_COLLECTIONS: u64 = 64;
 
 /// A jump that is under way.
 pub struct Jump {
@@ -29,7 +29,8 @@ pub struct Jump {
     /// The longest stretch of generations that the last attempt had finished in some part of the
     /// plane, as a power of two.
     pub(super) reached: Option<u32>,
-    collections: u32,
+    /// How many collections the engine had made when the jump first needed one.
+    first_collection: Option<u64>,
 }
 
 impl Jump {
@@ -42,7 +43,7 @@ impl Jump {
             frame: None,
             work: Work::default(),
             reached: None,
-            collections: 0,
+            first_collection: None,
         }
     }
 
@@ -118,8 +119,8 @@ impl Engine {
         if self.store.grow(self.budget(), parallel)? {
             return Ok(Status::Paused);
         }
-        if jump.collections < MAX_COLLECTIONS && self.collect(self.budget(), parallel)? {
-            jump.collections += 1;
+        let collections = self.collections - *jump.first_collection.get_or_insert(self.collections);
+        if collections < MAX_COLLECTIONS && self.collect(self.budget(), parallel)? {
             return Ok(Status::Paused);
         }
         self.forget()?;

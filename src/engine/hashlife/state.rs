@@ -38,6 +38,8 @@ pub struct Engine {
     pub(super) walk_effort: u64,
     /// The squares computed so far.
     pub(super) squares: u64,
+    /// The collections so far.
+    pub(super) collections: u64,
 }
 
 impl Engine {
@@ -60,6 +62,7 @@ impl Engine {
             cancel: CancelToken::new(),
             walk_effort: 0,
             squares: 0,
+            collections: 0,
         }
     }
 
@@ -122,6 +125,7 @@ impl Engine {
     /// Drops stale results, and says whether that leaves enough free to go on with the same jump.
     pub(super) fn collect(&mut self, budget: usize, parallel: Parallel<'_>) -> Result<bool> {
         self.locals.iter_mut().for_each(Local::drop_ids);
+        self.collections += 1;
         self.collector
             .collect(&mut self.store, &mut self.roots, budget, parallel)
     }
